@@ -1,0 +1,12 @@
+import * as z from "zod";
+
+export const Resource = z.object({
+  memory: z.int().describe("MB"),
+  vcores: z.int(),
+});
+export type Resource = z.infer<typeof Resource>;
+
+export const NOTHING: Readonly<Resource> = { memory: 0, vcores: 0 };
+
+/** The partition of nodes and asks that carry no label. */
+export const DEFAULT_PARTITION = "";

@@ -1,0 +1,23 @@
+import { defineConfig } from "vitest/config";
+
+/** Folders whose tests need outside data, Docker or Java. Each has its own Makefile target. */
+const SEPARATE = ["oracle", "corpus", "docker", "hadoop"];
+
+export default defineConfig({
+  test: {
+    root: `${import.meta.dirname}/..`,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "main",
+          include: ["test/**/*.test.ts"],
+          exclude: SEPARATE.map((folder) => `test/${folder}/**`),
+        },
+      },
+      ...SEPARATE.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`] } })),
+    ],
+  },
+});
