@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import * as scenarios from "./commands/scenarios.ts";
+
+/** Each command's module, under its heading in the help. */
+export const COMMANDS: Record<string, { register(program: Command): void }[]> = {
+  "Run a scenario:": [
+    scenarios,
+    // run, sim, compare
+  ],
+  "Understand a run or a configuration:": [
+    // explain, check, report, config
+  ],
+  "Test an AM or a policy:": [
+    // conform, chaos
+  ],
+  "Keep a cluster up:": [
+    // up, submit, fault, status
+  ],
+  "Join a cluster in one role:": [
+    // rm, nm, am
+  ],
+};

@@ -1,0 +1,52 @@
+/** All that a command writes goes through here. */
+import picocolors from "picocolors";
+
+const hasColors = (stream: NodeJS.WriteStream) => Boolean(stream.isTTY) && stream.hasColors();
+
+/** For standard output. They do nothing in a pipe or under NO_COLOR. */
+export const colors = picocolors.createColors(hasColors(process.stdout));
+export const errorColors = picocolors.createColors(hasColors(process.stderr));
+
+/** Characters that move the cursor, start an escape sequence or reverse the text around them. */
+const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** Users' text as one inert line. */
+export function safe(text: string): string {
+  return text.replace(CONTROLS, escaped);
+}
+
+/** The same for text whose line breaks are its own, such as an error's message. */
+export function safeLines(text: string): string {
+  return text.split("\n").map(safe).join("\n");
+}
+
+/** Writes lines to standard output. Users' text in them must have been through `safe` or `table`. */
+export function print(...lines: readonly (string | readonly string[])[]): void {
+  process.stdout.write(`${lines.flat().join("\n")}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(safeLines(JSON.stringify(value, undefined, 2)));
+}
+
+/** A command's result: alone as JSON under `--json`, otherwise for a person. */
+export function printResult<Result>(
+  flags: { json?: boolean | undefined },
+  result: Result,
+  render: (result: Result) => string | readonly string[],
+): void {
+  if (flags.json) printJson(result);
+  else print(render(result));
+}
+
+/** A remark on standard error, so that it never mixes with a result. */
+export function note(text: string): void {
+  process.stderr.write(`${errorColors.dim("note:")} ${safeLines(text)}\n`);
+}
+
+/** A word as it must be typed in a shell, for commands that we suggest. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${safe(word).replaceAll("'", `'\\''`)}'`;
+}
