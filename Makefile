@@ -1,0 +1,35 @@
+BIN := node_modules/.bin
+VITEST := $(BIN)/vitest run -c test/vitest.config.ts
+SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
+
+.PHONY: build bundle test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop
+
+build: bundle
+	$(BIN)/tsc -p deploy/tsconfig.types.json
+
+# The build without its type declarations.
+bundle: dist/usurp.js
+
+dist/usurp.js: $(SOURCES) | node_modules
+	node deploy/bundle.mjs
+
+node_modules:
+	npm ci --ignore-scripts --no-audit --no-fund
+
+test: build
+	$(VITEST) --project main
+
+test-oracle test-corpus test-docker test-hadoop: test-%: bundle
+	$(VITEST) --project $*
+
+lint: | node_modules
+	$(BIN)/biome check --error-on-warnings
+
+typecheck: | node_modules
+	$(BIN)/tsc
+
+demo: bundle
+	@sh deploy/demo.sh
+
+bench: bundle
+	$(BIN)/tsx test/bench/main.ts

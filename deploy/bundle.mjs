@@ -1,0 +1,31 @@
+/** Bundles the product and its libraries into dist/. Each `await import()` becomes a chunk of its own. */
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+const ENTRIES = {
+  usurp: "services/cli/main.ts",
+  index: "services/api/index.ts",
+  host: "services/cluster/host.ts",
+};
+
+/** The CommonJS libraries in the bundle load Node's own modules with `require`. */
+const REQUIRE =
+  'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);';
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))),
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  minifyWhitespace: true,
+  lineLimit: 160,
+  banner: { js: REQUIRE },
+  // An optional native add-on. msgpackr does without it.
+  external: ["msgpackr-extract"],
+  logLevel: "warning",
+}).catch(() => process.exit(1));
+if (existsSync("dist/usurp.js")) chmodSync("dist/usurp.js", 0o755);
