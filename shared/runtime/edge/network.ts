@@ -1,0 +1,87 @@
+/** Partitions and network faults: what becomes of a message between two addresses. */
+import { type Address, RUNNER } from "../../protocol/ids.ts";
+import { fraction, mix, mixText } from "../random.ts";
+
+/** The peer that the journal and the store are, as far as rules go. */
+export const STORE: Address = "store";
+
+/** An address, or the start of some addresses followed by `*`. */
+export type AddressPattern = string;
+
+/** Plain data, so that it can be sent to other processes. */
+export interface NetworkRule {
+  readonly targets: readonly AddressPattern[];
+  /** The other end of the link. `others` is whoever is not a target. */
+  readonly peers: readonly AddressPattern[] | "others";
+  /** Only messages into, or only out of, the targets. */
+  readonly oneWay?: "in" | "out" | undefined;
+  readonly call?: string | undefined;
+  readonly only?: "request" | "reply" | undefined;
+  readonly drop: number;
+  readonly duplicate: number;
+  readonly delayMs: number;
+  readonly jitterMs: number;
+}
+
+export interface Passage {
+  readonly from: Address;
+  readonly to: Address;
+  readonly kind: "request" | "reply";
+  readonly call: string;
+}
+
+/** The delay of each copy that arrives. */
+export type Arrivals = readonly number[];
+
+export const UNTOUCHED: Arrivals = [0];
+
+export class Network {
+  rules: readonly NetworkRule[] = [];
+  readonly #seed: number;
+
+  constructor(seed: number) {
+    this.#seed = mix(1, seed);
+  }
+
+  /** Whether any rule covers either direction of a link. */
+  touches(one: Address, other: Address): boolean {
+    return this.rules.some((rule) => covers(rule, one, other) || covers(rule, other, one));
+  }
+
+  /** `draw` counts the draws made at this end in this millisecond, and is called only if a rule applies. */
+  arrivals(passage: Passage, nowMs: number, draw: () => number): Arrivals {
+    let arrivals = UNTOUCHED;
+    for (const rule of this.rules) {
+      if (!applies(rule, passage)) continue;
+      const link = mixText(mixText(this.#seed, passage.from), passage.to);
+      arrivals = disturb(arrivals, rule, mix(mix(link, nowMs), draw()));
+    }
+    return arrivals;
+  }
+}
+
+function disturb(arrivals: Arrivals, rule: NetworkRule, hash: number): Arrivals {
+  const chance = (purpose: number) => fraction(mix(hash, purpose));
+  if (chance(0) < rule.drop) return [];
+  const copies = chance(1) < rule.duplicate ? [...arrivals, ...arrivals.slice(0, 1)] : arrivals;
+  return copies.map((delayMs, copy) => delayMs + rule.delayMs + Math.floor(chance(2 + copy) * rule.jitterMs));
+}
+
+function applies(rule: NetworkRule, { from, to, kind, call }: Passage): boolean {
+  return (rule.call ?? call) === call && (rule.only ?? kind) === kind && covers(rule, from, to);
+}
+
+function covers(rule: NetworkRule, from: Address, to: Address): boolean {
+  if (from === RUNNER || to === RUNNER) return false;
+  return (rule.oneWay !== "in" && joins(rule, from, to)) || (rule.oneWay !== "out" && joins(rule, to, from));
+}
+
+function joins({ targets, peers }: NetworkRule, target: Address, peer: Address): boolean {
+  return includes(targets, target) && (peers === "others" ? !includes(targets, peer) : includes(peers, peer));
+}
+
+function includes(patterns: readonly AddressPattern[], address: Address): boolean {
+  return patterns.some((pattern) =>
+    pattern.endsWith("*") ? address.startsWith(pattern.slice(0, -1)) : pattern === address,
+  );
+}
