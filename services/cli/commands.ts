@@ -1,11 +1,15 @@
 import type { Command } from "commander";
+import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
+import * as sim from "./commands/sim.ts";
 
 /** Each command's module, under its heading in the help. */
 export const COMMANDS: Record<string, { register(program: Command): void }[]> = {
   "Run a scenario:": [
+    sim,
+    run,
     scenarios,
-    // run, sim, compare
+    // compare
   ],
   "Understand a run or a configuration:": [
     // explain, check, report, config

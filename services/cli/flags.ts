@@ -44,6 +44,24 @@ export function scenarioInput(scenario: string | undefined, flags: ScenarioFlags
   return { scenario, hadoopConf, trace, nodes, mapQueue, set, seed, until };
 }
 
+/** The arguments that would name the same scenario to another command. */
+export function scenarioWords(scenario: string | undefined, flags: ScenarioFlags): string[] {
+  const flag = (name: string, value: string | number | undefined) =>
+    value === undefined ? [] : [`--${name}=${value}`];
+  const flagsOf = (name: string, values = {}) =>
+    Object.entries(values).flatMap((pair) => flag(name, pair.join("=")));
+  return [
+    ...(scenario === undefined ? [] : [scenario]),
+    ...(flags.hadoopConf ?? []).flatMap((path) => flag("hadoop-conf", path)),
+    ...flag("trace", flags.trace),
+    ...flag("nodes", flags.nodes),
+    ...flagsOf("map-queue", flags.mapQueue),
+    ...flagsOf("set", flags.set),
+    ...flag("seed", flags.seed),
+    ...flag("until", flags.until),
+  ];
+}
+
 /** Ends a command's help with examples. */
 export function withExamples(command: Command, ...examples: string[]): Command {
   return command.addHelpText("after", `\nExamples:\n${examples.map((line) => `  ${line}`).join("\n")}`);

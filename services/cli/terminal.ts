@@ -50,3 +50,13 @@ export function note(text: string): void {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${safe(word).replaceAll("'", `'\\''`)}'`;
 }
+
+/** A blank line, a title and the lines; or nothing, if there are none. */
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? ["", colors.bold(title), ...lines] : [];
+}
+
+export function verdictBadge(verdict: "pass" | "fail" | "unknown"): string {
+  const color = { pass: colors.green, fail: colors.red, unknown: colors.yellow }[verdict];
+  return colors.bold(color(verdict.toUpperCase()));
+}

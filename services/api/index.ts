@@ -1,0 +1,9 @@
+/** The package's exports. */
+export type { Event } from "../../shared/protocol/events.ts";
+export { InputError } from "../../shared/scenario/input-error.ts";
+export { loadScenario, type ScenarioInput, shippedScenarios } from "../../shared/scenario/load.ts";
+export type { Scenario } from "../../shared/scenario/model.ts";
+export type * from "../checker/summary.ts";
+export type { RunControls } from "./controls.ts";
+export { type RunOptions, run } from "./run.ts";
+export { type SimulateOptions, simulate } from "./simulate.ts";

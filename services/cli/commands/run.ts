@@ -1,0 +1,40 @@
+import { type Command, Option } from "commander";
+import { positiveNumber, type ScenarioFlags, withExamples, withScenarioFlags } from "../flags.ts";
+import { runFolderFor } from "../run-folder.ts";
+
+interface RunFlags extends ScenarioFlags {
+  speed: number;
+  nats?: string;
+  isolate?: boolean;
+  logLevel: string;
+}
+
+export function register(program: Command): void {
+  const command = program.command("run").description("run a scenario as real processes over NATS");
+  withScenarioFlags(command, "the run folder, new or empty (default: runs/NAME-N)")
+    .option("--speed <n>", "scenario seconds for each real second", positiveNumber, 1)
+    .option("--nats <url>", "use this NATS server, not a private one")
+    .option("--isolate", "give every actor a process of its own")
+    .addOption(
+      new Option("--log-level <level>", "for each process's log in the run folder")
+        .choices(["debug", "info", "warn", "error"])
+        .default("info"),
+    )
+    .action(run);
+  withExamples(
+    command,
+    "usurp run rebalance --speed 5",
+    "usurp run my-scenario.yaml --isolate --out runs/isolated",
+    "usurp run --hadoop-conf /etc/hadoop/conf --trace jobs.json --nodes 4x8GB --speed 50",
+  );
+}
+
+async function run(argument: string | undefined, flags: RunFlags): Promise<void> {
+  const { loadAndNote, play } = await import("../play.ts");
+  const scenario = await loadAndNote(argument, flags);
+  const { runScenario } = await import("../../cluster/live/run.ts");
+  const { speed, nats, isolate, logLevel, out = runFolderFor(scenario.name) } = flags;
+  await play(argument, { ...flags, out }, (controls) =>
+    runScenario(scenario, { ...controls, speed, nats, isolate, logLevel }),
+  );
+}

@@ -1,0 +1,39 @@
+/** Commands worth typing after a run, chosen by what happened in it. */
+import type { Summary } from "../checker/summary.ts";
+import { runFolderFor } from "./run-folder.ts";
+import { colors, shellWord } from "./terminal.ts";
+
+export interface RunOrigin {
+  /** The run folder, if one was written. */
+  folder?: string | undefined;
+  /** The arguments that name the scenario again. */
+  words?: string[] | undefined;
+}
+
+export function nextSteps(summary: Summary, { folder, words }: RunOrigin): string[] {
+  const steps: [command: string[], purpose: string][] = [];
+  if (folder) {
+    steps.push([["report", folder], "see it on a timeline"]);
+    const waiter = longestWaiter(summary);
+    if (waiter) steps.push([["explain", folder, waiter], "why it waited"]);
+  } else if (words) {
+    steps.push([
+      ["sim", ...words, "--out", runFolderFor(summary.name)],
+      "keep the run, to report or explain",
+    ]);
+  }
+  if (words && summary.starvedGbSeconds + summary.preemption.warned > 0) {
+    const unvaried = words.filter((word) => !word.startsWith("--set=policy="));
+    steps.push([["compare", ...unvaried, "--vary", "policy=planned,hadoop"], "both policies side by side"]);
+  }
+  return steps.map(
+    ([command, purpose]) => `  usurp ${command.map(shellWord).join(" ")}  ${colors.dim(`# ${purpose}`)}`,
+  );
+}
+
+/** The queue that was shortest, or else an app that is still blocked. */
+function longestWaiter({ jobs, queues }: Summary): string | undefined {
+  const short = Object.entries(queues).filter(([, queue]) => queue.leaf && queue.starvedGbSeconds > 0);
+  short.sort(([, a], [, b]) => b.starvedGbSeconds - a.starvedGbSeconds);
+  return short[0]?.[0] ?? Object.values(jobs).find((job) => job.blocked)?.app;
+}

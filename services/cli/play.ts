@@ -1,0 +1,31 @@
+/** What `run` and `sim` do alike, before and after the run itself. */
+import { loadScenario } from "../../shared/scenario/load.ts";
+import type { Scenario } from "../../shared/scenario/model.ts";
+import type { RunControls } from "../api/controls.ts";
+import type { Summary } from "../checker/summary.ts";
+import { exitWith, interruption } from "./exit.ts";
+import { type ScenarioFlags, scenarioInput, scenarioWords } from "./flags.ts";
+import { withProgress } from "./progress.ts";
+import { renderSummary } from "./summary.ts";
+import { note, printResult } from "./terminal.ts";
+
+/** Loads what the command line names, and says how it was read. */
+export async function loadAndNote(argument: string | undefined, flags: ScenarioFlags): Promise<Scenario> {
+  const scenario = await loadScenario(scenarioInput(argument, flags));
+  if (!flags.json) scenario.notes.forEach(note);
+  return scenario;
+}
+
+/** Shows a run's progress, then its summary, and sets the exit status. */
+export async function play(
+  argument: string | undefined,
+  flags: ScenarioFlags,
+  start: (controls: RunControls) => Promise<Summary>,
+): Promise<void> {
+  const { out } = flags;
+  const summary = await withProgress((onProgress) => start({ out, onProgress, signal: interruption() }));
+  printResult(flags, summary, () =>
+    renderSummary(summary, { folder: out, words: scenarioWords(argument, flags) }),
+  );
+  exitWith(summary.verdict);
+}
