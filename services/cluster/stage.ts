@@ -15,6 +15,8 @@ export interface Stage {
   isUp(address: Address): boolean;
   /** The real process that a kill or a pause would hit. */
   pidOf(address: Address): number | undefined;
+  /** The other actors that such a kill would end. */
+  diesWith(address: Address, daemonOnly: boolean): Address[];
   /** An NM takes the processes that it launched with it, unless `daemonOnly`. An AM's launcher sees it exit. */
   kill(address: Address, daemonOnly: boolean): void;
   /** Starts the next life of an RM, an NM or `NATS`. `kept` follows a `daemonOnly` kill. */

@@ -55,7 +55,11 @@ export class StoreAccess implements Journal, Store {
     });
   }
 
-  #exchange<Result>(operation: (answer: Done<Result>) => void, done: Done<Result>, silence: Result): void {
+  #exchange<Result>(
+    operation: (answer: Done<Result>) => void,
+    done: Done<Result>,
+    silence: NoInfer<Result>,
+  ): void {
     let settled = false;
     const settle = (result: Result) => {
       if (!settled) this.#edge.run(() => done(result));
