@@ -1,0 +1,67 @@
+import { readFileSync } from "node:fs";
+import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection, nkeyAuthenticator } from "nats";
+import { InputError } from "../../scenario/input-error.ts";
+
+export type { NatsConnection };
+
+/** How to reach a server. Plain data, so that it can be handed to a child process. */
+export interface NatsAccess {
+  /** One URL, or several with commas between. It may hold `user:password@` or `token@`. */
+  url: string;
+  user?: string | undefined;
+  password?: string | undefined;
+  token?: string | undefined;
+  /** Paths of files, from here on. */
+  creds?: string | undefined;
+  nkey?: string | undefined;
+  tlsCa?: string | undefined;
+  tlsCert?: string | undefined;
+  tlsKey?: string | undefined;
+}
+
+function parseUrl(text: string): URL {
+  const url = URL.parse(text.includes("://") ? text.trim() : `nats://${text.trim()}`);
+  if (url?.hostname && ["nats:", "tls:"].includes(url.protocol)) return url;
+  throw new InputError("--nats takes a URL such as nats://host:4222 or tls://host:4222");
+}
+
+/** The servers' URLs, with any secret taken out of them and put beside them. */
+export function resolveAccess(access: NatsAccess): NatsAccess {
+  const urls = access.url.split(",").map(parseUrl);
+  const url = urls.map(({ protocol, host }) => `${protocol}//${host}`).join(",");
+  const secret = urls.find(({ username }) => username);
+  if (!secret) return { ...access, url };
+  const [user, password] = [secret.username, secret.password].map(decodeURIComponent);
+  return password ? { ...access, url, user, password } : { ...access, url, token: user };
+}
+
+function connectionOptions(access: NatsAccess): ConnectionOptions {
+  const { url, user, password: pass, token, creds, nkey, tlsCa, tlsCert, tlsKey } = access;
+  const needsTls = url.includes("tls://") || tlsCa || tlsCert;
+  return {
+    servers: url.split(",").map((server) => new URL(server).host),
+    user,
+    pass,
+    token,
+    ...(creds && { authenticator: credsAuthenticator(readFileSync(creds)) }),
+    ...(nkey && { authenticator: nkeyAuthenticator(Buffer.from(readFileSync(nkey, "utf8").trim())) }),
+    ...(needsTls && { tls: { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey } }),
+    timeout: 10_000,
+    maxReconnectAttempts: -1,
+    reconnectTimeWait: 100,
+    reconnectJitter: 50,
+    pingInterval: 5000,
+    // A stack trace for each request costs more than the request.
+    noAsyncTraces: true,
+  };
+}
+
+/** The connection then outlasts any outage. What is published during one is lost in silence. */
+export async function connectNats(access: NatsAccess, name: string): Promise<NatsConnection> {
+  const resolved = resolveAccess(access);
+  try {
+    return await connect({ ...connectionOptions(resolved), name });
+  } catch (cause) {
+    throw new Error(`cannot connect to NATS at ${resolved.url}: ${(cause as Error).message}`, { cause });
+  }
+}

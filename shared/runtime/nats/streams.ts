@@ -1,0 +1,96 @@
+/** The few JetStream operations that the journal, the store and the event stream are made of. */
+import { headers, type JetStreamManager, type NatsConnection, NatsError, type StreamConfig } from "nats";
+import type { Subjects } from "./subjects.ts";
+
+const ANSWER_WITHIN_MS = 2000;
+const WRONG_LAST_SEQUENCE = 10071;
+const NO_MESSAGE_FOUND = 10037;
+
+const STREAMS = {
+  journal: {},
+  values: { max_msgs_per_subject: 1 },
+  events: {},
+} satisfies Record<string, Partial<StreamConfig>>;
+
+const failedWith = (error: unknown, code: number) =>
+  error instanceof NatsError && error.api_error?.err_code === code;
+
+export interface Stored {
+  readonly seq: number;
+  readonly data: Uint8Array;
+}
+
+/** Each method rejects if the server does not answer. A key is what follows the stream's own subject. */
+export class Stream {
+  readonly connection: NatsConnection;
+  readonly name: string;
+  readonly #subject: string;
+  readonly #config: Partial<StreamConfig>;
+  #manager: Promise<JetStreamManager> | undefined;
+
+  constructor(connection: NatsConnection, subjects: Subjects, kind: keyof typeof STREAMS) {
+    this.connection = connection;
+    this.name = subjects.stream(kind);
+    this.#subject = subjects.internal(kind);
+    this.#config = STREAMS[kind];
+  }
+
+  /** Keeps the stream if it is there already. On a NATS cluster, it outlasts the loss of one server. */
+  async create(): Promise<void> {
+    const manager = await this.connection.jetstreamManager({ timeout: 10_000 });
+    const config = { ...this.#config, name: this.name, subjects: [`${this.#subject}.>`] };
+    const servers = this.connection.info?.cluster ? (this.connection.info.connect_urls?.length ?? 3) : 1;
+    await manager.streams.add({ ...config, num_replicas: servers >= 3 ? 3 : 1 });
+  }
+
+  async delete(): Promise<void> {
+    await (await this.#streams()).delete(this.name);
+  }
+
+  /** Returns false if `expectedLast` is given and is not the key's last sequence, which is 0 at first. */
+  async append(key: string, data: Uint8Array, expectedLast?: number): Promise<boolean> {
+    // The client's own option for this drops an expected 0.
+    const expectation = headers();
+    if (expectedLast !== undefined) expectation.set("Nats-Expected-Last-Subject-Sequence", `${expectedLast}`);
+    try {
+      const options = { headers: expectation, timeout: ANSWER_WITHIN_MS, retries: 1 };
+      await this.connection.jetstream().publish(`${this.#subject}.${key}`, data, options);
+      return true;
+    } catch (error) {
+      if (failedWith(error, WRONG_LAST_SEQUENCE)) return false;
+      throw error;
+    }
+  }
+
+  /** The message with this sequence, or the last under this key. */
+  async get(which: number | string): Promise<Stored | undefined> {
+    const query = typeof which === "number" ? { seq: which } : { last_by_subj: `${this.#subject}.${which}` };
+    try {
+      return await (await this.#streams()).getMessage(this.name, query);
+    } catch (error) {
+      if (failedWith(error, NO_MESSAGE_FOUND)) return undefined;
+      throw error;
+    }
+  }
+
+  /** Up to `limit` of the messages that are still kept after a sequence. */
+  async after(sequence: number, limit: number): Promise<Stored[]> {
+    const { first_seq, last_seq } = (await (await this.#streams()).info(this.name)).state;
+    const first = Math.max(first_seq, sequence + 1);
+    const length = Math.min(limit, last_seq - first + 1);
+    const found = await Promise.all(Array.from({ length }, (_, index) => this.get(first + index)));
+    if (found.every((message) => message !== undefined)) return found;
+    throw new Error(`${this.name} was trimmed while it was being read`);
+  }
+
+  /** Forgets everything before a sequence, or under a pattern of keys. */
+  async purge(what: number | string): Promise<void> {
+    const request = typeof what === "number" ? { seq: what } : { filter: `${this.#subject}.${what}` };
+    await (await this.#streams()).purge(this.name, request);
+  }
+
+  async #streams() {
+    this.#manager ??= this.connection.jetstreamManager({ timeout: ANSWER_WITHIN_MS, checkAPI: false });
+    return (await this.#manager).streams;
+  }
+}
