@@ -20,7 +20,8 @@ fetch_spark() {
 
 for part in "$@"; do
   case $part in
-    hadoop | sls) folder=$cache/$part-3.4.1 fetch=fetch_jars ;;
+    hadoop) folder=$cache/hadoop-3.4.2 fetch=fetch_jars ;;
+    sls) folder=$cache/sls-3.4.1 fetch=fetch_jars ;;
     spark) folder=$cache/spark-$spark_version fetch=fetch_spark ;;
     *) echo "Unknown part \"$part\". Choose from hadoop, sls and spark." >&2 && exit 2 ;;
   esac

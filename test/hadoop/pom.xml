@@ -6,12 +6,13 @@
   <artifactId>hadoop-jars</artifactId>
   <version>0</version>
   <packaging>pom</packaging>
-  <properties>
-    <hadoop.version>3.4.1</hadoop.version>
-  </properties>
   <profiles>
     <profile>
       <id>hadoop</id>
+      <properties>
+        <!-- Maven Central has no DistributedShell for 3.4.1. Spark brings its own 3.4.1 client. -->
+        <hadoop.version>3.4.2</hadoop.version>
+      </properties>
       <dependencies>
         <dependency>
           <groupId>org.apache.hadoop</groupId>
@@ -36,7 +37,7 @@
         <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-sls</artifactId>
-          <version>${hadoop.version}</version>
+          <version>3.4.1</version>
         </dependency>
       </dependencies>
     </profile>
