@@ -22,7 +22,7 @@ const Envelope = z.object({
   kind: z.enum(["request", "reply"]).optional(),
   n: z.int().nonnegative(),
   life: z.int().nonnegative().optional(),
-  /** The sender's clock, so that no effect is stamped earlier than its cause. */
+  /** The clock of a host of ours, so that no effect is stamped earlier than its cause. */
   t: z.number().optional(),
   epoch: z.int().optional(),
   body: z.unknown().optional(),
@@ -37,11 +37,11 @@ export interface Route {
 }
 
 export type Decoded =
-  | { readonly message: Message; readonly sentMs: number; readonly reason?: undefined }
+  | { readonly message: Message; readonly sentMs: number | undefined; readonly reason?: undefined }
   /** `request` is there unless the message said that it was a reply, which nothing may answer. */
   | { readonly reason: string; readonly request: { life: number; n: number } | undefined };
 
-export function encode(message: Message, nowMs: number): Uint8Array {
+export function encode(message: Message, nowMs: number | undefined): Uint8Array {
   const { kind, n, life, body } = message;
   if (kind === "request") return pack({ n, life, t: nowMs, body });
   return pack({ kind, n, life, t: nowMs, epoch: message.epoch, body, error: message.error });
@@ -67,11 +67,14 @@ export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
   }
   const envelope = Envelope.safeParse(value);
   if (!envelope.success) return { reason: describe(envelope.error, []), request: UNNUMBERED };
-  const { kind = "request", n, life = 1, t: sentMs = 0, epoch, error } = envelope.data;
+  const { kind = "request", n, life = 1, t: sentMs, epoch, error } = envelope.data;
   const request = kind === "request" ? { life, n } : undefined;
   if (!Object.hasOwn(CALLS, call)) return { reason: "there is no such call", request };
   if (kind === "reply" && error) {
-    return { sentMs, message: { kind, to, from, call: call as Call, life, n, epoch, body: undefined, error } };
+    return {
+      sentMs,
+      message: { kind, to, from, call: call as Call, life, n, epoch, body: undefined, error },
+    };
   }
   const parsed = CALLS[call as Call][kind].safeParse(envelope.data.body);
   if (!parsed.success) return { reason: describe(parsed.error, ["body"]), request };

@@ -1,6 +1,13 @@
 import { readFileSync } from "node:fs";
-import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection, nkeyAuthenticator } from "nats";
+import {
+  type ConnectionOptions,
+  connect,
+  credsAuthenticator,
+  type NatsConnection,
+  nkeyAuthenticator,
+} from "nats";
 import { InputError } from "../../scenario/input-error.ts";
+import { within } from "../within.ts";
 
 export type { NatsConnection };
 
@@ -64,4 +71,12 @@ export async function connectNats(access: NatsAccess, name: string): Promise<Nat
   } catch (cause) {
     throw new Error(`cannot connect to NATS at ${resolved.url}: ${(cause as Error).message}`, { cause });
   }
+}
+
+/** After this, the server has all that we sent and we have all that it sent, unless it is down. */
+export async function roundTrip(connection: NatsConnection): Promise<void> {
+  await within(
+    1000,
+    connection.flush().catch(() => {}),
+  );
 }

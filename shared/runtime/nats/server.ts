@@ -59,7 +59,8 @@ export class NatsServer {
         stdio: ["ignore", "ignore", "pipe"],
       });
       this.#child = child;
-      if (child.process.stderr) createInterface(child.process.stderr).on("line", (line) => this.#onLine(line));
+      if (child.process.stderr)
+        createInterface(child.process.stderr).on("line", (line) => this.#onLine(line));
       const log = await this.#logUntil("Server is ready");
       const port = /client connections on 127\.0\.0\.1:(\d+)/.exec(log)?.[1];
       if (!port) throw new Error(`${this.#binary} did not start:\n${log}`);

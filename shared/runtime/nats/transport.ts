@@ -7,7 +7,7 @@ import { Assembler, publishInParts } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
 
 export interface Receiver {
-  receive(message: Message, sentMs: number): void;
+  receive(message: Message, sentMs: number | undefined): void;
   /** Calling `answer` tells the sender why. A standby RM, say, keeps silent. */
   refuse(route: Route, reason: string, answer: () => void): void;
 }
@@ -47,7 +47,7 @@ export class Transport {
     return () => subscription.unsubscribe();
   }
 
-  send(message: Message, nowMs: number): void {
+  send(message: Message, nowMs: number | undefined): void {
     const inbox =
       message.kind === "reply" && this.#inboxes.size > 0 && this.#inboxes.get(`${message.to} ${message.n}`);
     const subject = inbox || this.#subjects.call(message.to, message.from, message.call);
@@ -67,7 +67,11 @@ export class Transport {
       receiver.refuse(route, reason, () => {
         if (!request) return;
         const error = { name: "MalformedMessageException", message: reason };
-        publishInParts(this.#connection, subject, encode({ kind: "reply", ...request, error } as Reply, 0));
+        publishInParts(
+          this.#connection,
+          subject,
+          encode({ kind: "reply", ...request, error } as Reply, undefined),
+        );
       });
     }
   }

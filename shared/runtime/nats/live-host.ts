@@ -1,0 +1,174 @@
+/** The live runtime: runs any number of actors in this process, on one NATS connection. */
+import { type Address, RM, roleOf } from "../../protocol/ids.ts";
+import type { Actor, Context, Journal, Launcher, Log, Store } from "../actor.ts";
+import { Edge } from "../edge/edge.ts";
+import type { Host } from "../edge/host.ts";
+import { Network } from "../edge/network.ts";
+import { Triggers } from "../edge/triggers.ts";
+import { beatPhaseMs } from "../random.ts";
+import type { Clock } from "./clock.ts";
+import type { NatsConnection } from "./connect.ts";
+import { NatsJournal } from "./journal.ts";
+import type { Outbox } from "./outbox.ts";
+import { NatsStore } from "./store.ts";
+import { Stream } from "./streams.ts";
+import type { Subjects } from "./subjects.ts";
+import { type Receiver, Transport } from "./transport.ts";
+
+export interface LiveHostOptions extends Pick<Host, "matched" | "exited" | "recordMessages"> {
+  readonly connection: NatsConnection;
+  readonly subjects: Subjects;
+  readonly clock: Clock;
+  readonly outbox: Outbox;
+  readonly seed: number;
+  /** Whether the actors here pass for outside ones, whose messages their peers record and disturb. */
+  readonly outside?: boolean;
+  /** An actor threw. */
+  failed(error: unknown): void;
+}
+
+interface Resident {
+  readonly edge: Edge;
+  readonly stopListening: (() => void)[];
+  stopBeating: (() => void) | undefined;
+  standby: boolean;
+}
+
+export class LiveHost {
+  readonly network: Network;
+  readonly triggers = new Triggers();
+  readonly #options: LiveHostOptions;
+  readonly #transport: Transport;
+  readonly #residents = new Map<Address, Resident>();
+  readonly #outsiders = new Set<Address>();
+  readonly #shared: Omit<Host, "launcher" | "log">;
+
+  constructor(options: LiveHostOptions) {
+    const { clock, outbox, outside, matched, recordMessages } = options;
+    this.#options = options;
+    this.#transport = new Transport(options.connection, options.subjects);
+    this.network = new Network(options.seed);
+    this.#shared = {
+      ...durableState(options),
+      speed: clock.speed,
+      network: this.network,
+      triggers: this.triggers,
+      recordMessages,
+      matched,
+      isOutside: (peer) => this.#outsiders.has(peer),
+      now: () => clock.now(),
+      at: (atMs, callback) => clock.at(atMs, callback),
+      beatEvery: (edge, periodMs) => this.#beatEvery(edge, periodMs),
+      successor: (address) => this.edge(address),
+      record: (event) => {
+        const resident = event.type === "rm" && this.#residents.get(event.actor);
+        if (resident) resident.standby = event.state === "standby";
+        outbox.record(event);
+      },
+      transmit: (message) => {
+        const sentMs = outside ? undefined : clock.now();
+        outbox.release(() => this.#transport.send(message, sentMs));
+      },
+      exited: (edge, code) => {
+        this.drop(edge.address);
+        options.exited(edge, code);
+      },
+    };
+  }
+
+  edge(address: Address): Edge | undefined {
+    return this.#residents.get(address)?.edge;
+  }
+
+  edges(): Edge[] {
+    return Array.from(this.#residents.values(), ({ edge }) => edge);
+  }
+
+  /** The actor listens from now on. Its life begins with `start` on the edge. */
+  add<A extends Actor>(
+    { address, life }: Pick<Context, "address" | "life">,
+    services: { launcher: Launcher; log: Log },
+    create: (context: Context) => A,
+  ): Edge<A> {
+    this.drop(address);
+    const edge = new Edge({ ...this.#shared, ...services }, address, life, create);
+    const isRm = roleOf(address) === "rm";
+    const resident: Resident = { edge, stopListening: [], stopBeating: undefined, standby: isRm };
+    const receiver = this.#receiver(resident);
+    for (const heard of isRm ? [address, RM] : [address]) {
+      resident.stopListening.push(this.#transport.listen(heard, receiver));
+    }
+    this.#residents.set(address, resident);
+    return edge;
+  }
+
+  /** Ends a life as a crash would. */
+  drop(address: Address): void {
+    const resident = this.#residents.get(address);
+    if (!resident) return;
+    this.#residents.delete(address);
+    resident.edge.kill();
+    resident.stopBeating?.();
+    for (const stop of resident.stopListening) stop();
+  }
+
+  #receiver(resident: Resident): Receiver {
+    const { edge } = resident;
+    const { clock, outside, failed } = this.#options;
+    return {
+      receive: (message, sentMs) => {
+        // Only a host of ours puts its clock in a message.
+        if (sentMs !== undefined) clock.witness(sentMs);
+        else if (!outside && roleOf(message.from) === "am") this.#outsiders.add(message.from);
+        try {
+          edge.receive(message);
+        } catch (error) {
+          failed(error);
+        }
+      },
+      refuse: ({ from, call }, reason, answer) => {
+        if (resident.standby) return;
+        edge.run(() => {
+          edge.log.warn({ from, call, reason }, "refused a message");
+          edge.emit({ type: "refused", from, call, reason });
+          edge.onRelease(() => this.#options.outbox.release(answer));
+        });
+      },
+    };
+  }
+
+  #beatEvery(edge: Edge, periodMs: number): void {
+    const resident = this.#residents.get(edge.address);
+    if (resident?.edge !== edge) return;
+    const { clock, seed } = this.#options;
+    const phaseMs = beatPhaseMs(seed, edge.address, periodMs);
+    const nextMs = () => phaseMs + (Math.floor((clock.now() - phaseMs) / periodMs) + 1) * periodMs;
+    const beat = () => {
+      timer = clock.at(Math.ceil(nextMs()), beat);
+      edge.beat();
+    };
+    let timer = clock.at(Math.ceil(nextMs()), beat);
+    resident.stopBeating?.();
+    resident.stopBeating = () => timer.cancel();
+  }
+}
+
+/** A write is an effect like a message, and waits in the outbox with them. */
+function durableState({ connection, subjects, outbox, failed }: LiveHostOptions) {
+  const values = new Stream(connection, subjects, "values");
+  const natsJournal = new NatsJournal(new Stream(connection, subjects, "journal"), values);
+  const natsStore = new NatsStore(values);
+  const later = <Result>(operation: () => Promise<Result>, done?: (result: Result) => void) =>
+    outbox.release(() => void operation().then(done).catch(failed));
+  const journal: Journal = {
+    read: (after, done) => later(() => natsJournal.read(after), done),
+    append: (expectedLast, batch, done) => later(() => natsJournal.append(expectedLast, batch), done),
+    trim: (before) => later(() => natsJournal.trim(before)),
+  };
+  const store: Store = {
+    get: (owner, name, done) => later(() => natsStore.get(owner, name), done),
+    put: (owner, name, version, value, done) => later(() => natsStore.put(owner, name, version, value), done),
+    drop: (owner) => later(() => natsStore.drop(owner)),
+  };
+  return { journal, store };
+}
