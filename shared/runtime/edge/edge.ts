@@ -14,9 +14,14 @@ type Task = () => void;
 /** `held` is a step that waits for the fault director. */
 type Phase = "ready" | "stepping" | "held" | "ended";
 
+/** For an actor whose methods are called from outside any step. */
+export interface SteppingContext extends Context {
+  run(task: Task): void;
+}
+
 const NEVER: Timer = { cancel() {} };
 
-export class Edge<A extends Actor = Actor> implements Context {
+export class Edge<A extends Actor = Actor> implements SteppingContext {
   readonly address: Address;
   readonly life: number;
   readonly speed: number;
@@ -40,7 +45,7 @@ export class Edge<A extends Actor = Actor> implements Context {
   readonly #waitingInput: Task[] = [];
   readonly #overdueTimers: Task[] = [];
 
-  constructor(host: Host, address: Address, life: number, create: (context: Context) => A) {
+  constructor(host: Host, address: Address, life: number, create: (context: SteppingContext) => A) {
     this.#host = host;
     this.#link = new Link(host);
     this.#standby = roleOf(address) === "rm";

@@ -1,0 +1,138 @@
+import type { Submission } from "../../shared/protocol/calls/client-to-rm.ts";
+import { attemptId, RM } from "../../shared/protocol/ids.ts";
+import type { Message } from "../../shared/protocol/messages.ts";
+import type { AmWork, CommandWork, Job } from "../../shared/protocol/work.ts";
+import type { Actor, Context } from "../../shared/runtime/actor.ts";
+import type { AppSpec, Scenario } from "../../shared/scenario/model.ts";
+import { TimedCaller } from "./timed-caller.ts";
+
+/** The app's id, and why the RM turned it away if it did. */
+export type Submitted = (app: string, refusal: string | undefined) => void;
+
+/** Submits a scenario's apps, one at a time so that their order holds whatever the network does. */
+export class Client implements Actor {
+  readonly #context: Context;
+  readonly #scenario: Scenario;
+  readonly #caller: TimedCaller;
+  readonly #racks: Map<string, string>;
+  /** Each calls `#next` when it is over. */
+  readonly #errands: (() => void)[] = [];
+  #errandsDone = 0;
+
+  constructor(context: Context, scenario: Scenario) {
+    this.#context = context;
+    this.#scenario = scenario;
+    this.#caller = new TimedCaller(context, scenario.cluster.heartbeatMs);
+    const added = scenario.faults.flatMap((fault) => (fault.do === "add" ? fault.nodes : []));
+    this.#racks = new Map([...scenario.nodes, ...added].map(({ name, rack }) => [name, rack]));
+  }
+
+  start(): void {
+    this.#submitFrom(0);
+  }
+
+  receive(message: Message): void {
+    this.#caller.receive(message);
+  }
+
+  submit(spec: AppSpec, submitted?: Submitted): void {
+    this.#inTurn(() => this.#obtainId(spec, submitted));
+  }
+
+  #submitFrom(first: number): void {
+    const { apps } = this.#scenario;
+    for (let index = first; index < apps.length; index++) {
+      const spec = apps[index] as AppSpec;
+      const waitMs = spec.atMs - this.#context.now();
+      if (waitMs > 0) {
+        this.#context.after(waitMs, () => this.#submitFrom(index));
+        return;
+      }
+      this.submit(spec);
+    }
+  }
+
+  #inTurn(errand: () => void): void {
+    if (this.#errands.push(errand) === 1) errand();
+  }
+
+  #next(): void {
+    const errand = this.#errands[++this.#errandsDone];
+    if (errand) {
+      errand();
+    } else {
+      this.#errands.length = 0;
+      this.#errandsDone = 0;
+    }
+  }
+
+  #obtainId(spec: AppSpec, submitted: Submitted | undefined): void {
+    this.#caller.call(RM, "getNewApplication", {}, ({ body, error }) => {
+      if (!body) throw new Error(`the RM gave no id for ${spec.name}: ${error.message}`);
+      this.#submitAs(body.applicationId, spec, submitted);
+    });
+  }
+
+  #submitAs(app: string, spec: AppSpec, submitted: Submitted | undefined): void {
+    const work = this.#workOf(spec);
+    this.#caller.call(RM, "submitApplication", submissionOf(app, spec, work), ({ body, error }) => {
+      if (!body) throw new Error(`the RM refused ${spec.name}: ${error.message}`);
+      const tasks = spec.tasks.reduce((sum, group) => sum + group.count, 0);
+      this.#context.emit({ type: "submit", app, name: spec.name, tasks });
+      const rejected = body.state === "FAILED" || body.state === "KILLED";
+      if (spec.am.unmanaged && !rejected) this.#launch(attemptId(app, 1), work);
+      submitted?.(app, rejected ? body.diagnostics : undefined);
+      this.#next();
+    });
+  }
+
+  /** No NM watches an unmanaged AM, so the client reports its exit. That changes nothing if it had finished. */
+  #launch(attempt: string, work: AmWork | CommandWork): void {
+    this.#context.launcher.launch({ id: attempt, attempt, am: true, work }, (code) => {
+      if (code === 0) return;
+      this.#inTurn(() =>
+        this.#caller.call(RM, "failApplicationAttempt", { attemptId: attempt }, () => this.#next()),
+      );
+    });
+  }
+
+  #workOf(spec: AppSpec): AmWork | CommandWork {
+    const job = this.#jobOf(spec);
+    if (!spec.am.command) return { kind: "am", job };
+    const command = spec.am.command.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(" ");
+    return { kind: "command", command, environment: { USURP_JOB: JSON.stringify(job) }, files: [] };
+  }
+
+  #jobOf({ name, am, atMs, tasks }: AppSpec): Job {
+    const places = tasks.flatMap((group) => [...(group.prefer ?? []), ...(group.require ?? [])]);
+    const racks = places.flatMap((host) => {
+      const rack = this.#racks.get(host);
+      return rack === undefined ? [] : [[host, rack] as const];
+    });
+    const heartbeatMs = this.#scenario.cluster.amHeartbeatMs;
+    return {
+      name,
+      onPreempt: am.onPreempt,
+      heartbeatMs,
+      submittedMs: atMs,
+      tasks,
+      racks: Object.fromEntries(racks),
+    };
+  }
+}
+
+function submissionOf(applicationId: string, spec: AppSpec, work: AmWork | CommandWork): Submission {
+  const { memory, vcores, unmanaged } = spec.am;
+  return {
+    applicationId,
+    applicationName: spec.name,
+    user: spec.user,
+    groups: spec.groups,
+    queue: spec.queue,
+    priority: spec.priority,
+    maxAppAttempts: spec.maxAttempts,
+    keepContainersAcrossApplicationAttempts: spec.keepContainers,
+    nodeLabelExpression: spec.label,
+    am: unmanaged ? undefined : { resource: { memory, vcores }, work },
+  };
+}

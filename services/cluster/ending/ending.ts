@@ -1,0 +1,150 @@
+/** When a run is over, judged from its events alone, so that both runtimes agree. */
+import type { AppEvent, EndEvent, Event, ProcessEvent, Stamp } from "../../../shared/protocol/events.ts";
+import { type Context, patience } from "../../../shared/runtime/actor.ts";
+import type { AppSpec, Scenario } from "../../../shared/scenario/model.ts";
+import { longestDelayMs, recoveryMs, roundTripMs } from "./delays.ts";
+
+/** Churn gets at least this long, and so many times the longest delay, to lead somewhere. */
+const SHORTEST_CHURN_MS = 600_000;
+const DELAYS_OF_CHURN = 10;
+/** The log cannot tell what an outside AM is waiting for. */
+const SHORTEST_OUTSIDE_WAIT_MS = 3_600_000;
+
+/** The faults that the RM learns of only when something expires. */
+const SILENT_FAULTS = new Set(["kill", "pause", "partition", "network"]);
+
+export class Ending {
+  readonly #scenario: Scenario;
+  readonly #specs: Map<string, AppSpec>;
+  readonly #drainMs: number;
+  readonly #recoveryMs: number;
+  #quietMs: number;
+  #harmed = false;
+  /** By id. An app that is not in the scenario has no spec. */
+  readonly #liveApps = new Map<string, AppSpec | undefined>();
+  readonly #endedApps = new Set<string>();
+  #submitted = 0;
+  /** The latest news of each container that an NM runs. */
+  readonly #processes = new Map<string, ProcessEvent & Stamp>();
+  #lastEndingMs = 0;
+  #lastChangeMs = 0;
+  #lastProgressMs = 0;
+  #scheduledMs = 0;
+  #deadlineMs = 0;
+
+  constructor(scenario: Scenario, context: Pick<Context, "speed">) {
+    this.#scenario = scenario;
+    this.#specs = new Map(scenario.apps.map((spec) => [spec.name, spec]));
+    this.#drainMs = patience(context, roundTripMs(scenario));
+    this.#quietMs = patience(context, longestDelayMs(scenario));
+    this.#recoveryMs = recoveryMs(scenario, context);
+    for (const { atMs, tasks } of scenario.apps) {
+      const lastMs = tasks.reduce(
+        (last, group) => Math.max(last, group.atMs ?? 0, group.withdrawAtMs ?? 0),
+        0,
+      );
+      this.#scheduledMs = Math.max(this.#scheduledMs, atMs + lastMs);
+    }
+  }
+
+  observe(event: Event): void {
+    switch (event.type) {
+      case "process":
+        this.#process(event);
+        break;
+      case "app":
+        this.#app(event);
+        break;
+      case "submit":
+        this.#submitted++;
+        this.#lastProgressMs = event.t;
+        break;
+      case "notice":
+        if (Number.isFinite(event.deadline)) this.#deadlineMs = Math.max(this.#deadlineMs, event.deadline);
+        break;
+      case "fault":
+        this.#fault(event.do, event.actors);
+        this.#lastProgressMs = event.t;
+        break;
+      case "container":
+      case "attempt":
+      case "node":
+      case "rm":
+        break;
+      default:
+        return;
+    }
+    this.#lastChangeMs = event.t;
+  }
+
+  /** `faultsDueMs` is when the last fault that is already scheduled will be over. */
+  reason(nowMs: number, faultsDueMs: number): EndEvent["reason"] | undefined {
+    if (this.#submitted > 0 && this.#submitted >= this.#scenario.apps.length && this.#liveApps.size === 0) {
+      const drained = this.#processes.size === 0 || nowMs >= this.#lastEndingMs + this.#drainMs;
+      return drained ? "finished" : undefined;
+    }
+    const scheduledMs = Math.max(this.#scheduledMs, faultsDueMs);
+    const quiet = nowMs >= Math.max(scheduledMs, this.#lastChangeMs, this.#deadlineMs) + this.#quietMs;
+    const churnMs = Math.max(SHORTEST_CHURN_MS, DELAYS_OF_CHURN * this.#quietMs);
+    const progressMs = Math.max(scheduledMs, this.#lastProgressMs);
+    if (!quiet && nowMs < progressMs + churnMs) return undefined;
+    if (this.#waitsOnOutsider() && nowMs < progressMs + SHORTEST_OUTSIDE_WAIT_MS) return undefined;
+    if (this.#worksOn(nowMs, quiet ? Infinity : progressMs + churnMs)) return undefined;
+    return quiet ? "settled" : "no-progress";
+  }
+
+  #process(event: ProcessEvent & Stamp): void {
+    if (event.state === "exited") {
+      this.#processes.delete(event.container);
+      if (event.exit === 0) this.#lastProgressMs = event.t;
+    } else if (event.state !== "refused") {
+      this.#processes.set(event.container, event);
+      if (event.state === "saved" && this.#remainingMs(event) !== undefined) this.#lastProgressMs = event.t;
+    }
+  }
+
+  #app({ app, name, state, t }: AppEvent & Stamp): void {
+    if (state === "FINISHED" || state === "FAILED" || state === "KILLED") {
+      this.#liveApps.delete(app);
+      this.#endedApps.add(app);
+      this.#lastEndingMs = t;
+      this.#lastProgressMs = t;
+    } else if (!this.#endedApps.has(app)) {
+      this.#liveApps.set(app, this.#specs.get(name));
+    }
+  }
+
+  #fault(what: string, actors: string[]): void {
+    if (!this.#harmed && SILENT_FAULTS.has(what)) {
+      this.#harmed = true;
+      this.#quietMs += this.#recoveryMs;
+    }
+    if (what !== "kill") return;
+    for (const [container, { actor }] of this.#processes) {
+      // A task that outlives its NM is reported again if the NM comes back.
+      if (actors.includes(actor)) this.#processes.delete(container);
+    }
+  }
+
+  #waitsOnOutsider(): boolean {
+    return [...this.#liveApps.values()].some((spec) => !spec || spec.am.command);
+  }
+
+  /** Whether a task that was last heard of before a time can still finish. */
+  #worksOn(nowMs: number, heardBeforeMs: number): boolean {
+    for (const event of this.#processes.values()) {
+      const remainingMs = this.#remainingMs(event);
+      if (remainingMs === undefined || event.t >= heardBeforeMs) continue;
+      if (nowMs < event.t + remainingMs + this.#quietMs) return true;
+    }
+    return false;
+  }
+
+  /** At most; undefined for what never ends by itself. */
+  #remainingMs({ app, task, progressMs }: ProcessEvent): number | undefined {
+    const group = task === undefined ? undefined : this.#liveApps.get(app)?.tasks[Number.parseInt(task, 10)];
+    if (!group || group.durationMs === null) return undefined;
+    const { saveMs = 0, restoreMs = 0 } = group.checkpoint ?? {};
+    return group.durationMs - (progressMs ?? 0) + saveMs + restoreMs;
+  }
+}
