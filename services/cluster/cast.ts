@@ -1,6 +1,6 @@
 /** Who plays in a scenario, and at which address. */
 import type { Address } from "../../shared/protocol/ids.ts";
-import type { Fault, Scenario, Settings } from "../../shared/scenario/model.ts";
+import type { Fault, NodeSpec, Scenario, Settings } from "../../shared/scenario/model.ts";
 
 export const CLIENT: Address = "client1";
 
@@ -11,6 +11,12 @@ export const nmAddress = (index: number): Address => `nm${index + 1}`;
 export function settingsOf(scenario: Scenario): Settings {
   const { policy, notices, cluster, scheduler, preemption, revisions } = scenario;
   return { policy, notices, cluster, scheduler, preemption, revisions };
+}
+
+export function nodeManagerOptions(scenario: Scenario, node: NodeSpec, kept: boolean) {
+  const { heartbeatMs } = scenario.cluster;
+  const countsVcores = scenario.scheduler.resources === "dominant";
+  return { node, heartbeatMs, countsVcores, recoverable: isRecoverable(scenario, node.name), kept };
 }
 
 /** Whether an NM must store its containers, because they can outlive it. */

@@ -8,7 +8,7 @@ import { BuiltInAm } from "../am/builtin-am.ts";
 import { NodeManager } from "../nm/node-manager.ts";
 import type { PolicyFactory } from "../rm/policy.ts";
 import { ResourceManager } from "../rm/resource-manager.ts";
-import { CLIENT, isRecoverable, nmAddress, rmAddress, settingsOf } from "./cast.ts";
+import { CLIENT, nmAddress, nodeManagerOptions, rmAddress, settingsOf } from "./cast.ts";
 import { Client } from "./client.ts";
 import { TOTAL_LOSS } from "./faults/network-faults.ts";
 import { Runner } from "./runner.ts";
@@ -93,8 +93,7 @@ export class SimulatedCluster implements Stage {
     const scenario = this.#scenario;
     const node = this.#nodes.get(address);
     if (node) {
-      const { heartbeatMs } = scenario.cluster;
-      const options = { node, heartbeatMs, recoverable: isRecoverable(scenario, node.name), kept };
+      const options = nodeManagerOptions(scenario, node, kept);
       this.#simulation.spawn(address, (context) => new NodeManager(context, options));
     } else if (roleOf(address) === "rm") {
       const options = {
