@@ -1,0 +1,88 @@
+import { Draft, type Path } from "../draft.ts";
+import type { Fault, Revision, Scenario } from "../model.ts";
+import type { FaultInput } from "../schema/faults.ts";
+import { readPart } from "../schema/fields.ts";
+import { preemption, scheduler } from "../schema/settings.ts";
+import { suggest } from "../suggest.ts";
+import type { NodeNamer } from "./nodes.ts";
+import { resolveRevision } from "./revision.ts";
+
+/** Adds what a draft's `hadoop` files and `set` keys say. */
+export type WithHadoop = (draft: Draft) => Draft;
+
+interface FaultContext {
+  /** As the user wrote it, before `withHadoop`. */
+  written: Draft;
+  withHadoop: WithHadoop;
+  policy: string;
+  nodes: NodeNamer;
+}
+
+export function resolveFaults(inputs: FaultInput[], { written, withHadoop, policy, nodes }: FaultContext) {
+  const revisions: Revision[] = [];
+  let settings = written;
+  const faults = inputs.map((input, index) => {
+    const at = ["faults", index];
+    checkTiming(written, at, input);
+    if (input.do === "add") return { ...input, nodes: nodes.expand(input.nodes, [...at, "nodes"]) };
+    if (input.do !== "refresh") return input;
+    settings = refreshed(input.replace || input.hadoop ? new Draft() : settings, written, at);
+    const draft = withHadoop(settings);
+    const revision = {
+      policy,
+      scheduler: readPart(scheduler.prefault({}), draft, ["scheduler"]),
+      preemption: readPart(preemption.prefault({}), draft, ["preemption"]),
+    };
+    revisions.push(resolveRevision(draft, revision));
+    return {
+      do: input.do,
+      ...(input.when ? { when: input.when } : { atMs: input.atMs }),
+      revision: revisions.length - 1,
+    };
+  });
+  return { faults: faults as Fault[], revisions };
+}
+
+/** Each refresh changes what the one before it left. */
+function refreshed(previous: Draft, written: Draft, at: Path): Draft {
+  const draft = new Draft();
+  for (const key of ["hadoop", "set", "scheduler", "preemption"]) {
+    draft.overlay(previous, [key]).overlay(written, [...at, key], [key]);
+  }
+  return draft;
+}
+
+function checkTiming(draft: Draft, at: Path, fault: FaultInput) {
+  if ((fault.atMs === undefined) === (fault.when === undefined)) {
+    throw draft.error(at, "a fault needs either at (a time) or when (an event), and not both");
+  }
+  if (!fault.when && (fault.do === "crash" || (fault.do === "preempt" && !fault.target))) {
+    const advice = fault.do === "crash" ? "" : ", or a target such as am:APP";
+    throw draft.error(at, `${fault.do} needs a when that names a container's event${advice}`);
+  }
+  if (fault.do === "resize" && fault.memory === undefined && fault.vcores === undefined) {
+    throw draft.error(at, "resize needs memory, vcores or both");
+  }
+}
+
+/** With no nodes or no apps of its own, a scenario may be waiting for any. */
+export function checkTargets(draft: Draft, { faults, apps, cluster }: Scenario, nodeNames: Set<string>) {
+  const known: Record<string, Set<string>> = {
+    nm: nodeNames,
+    am: new Set(apps.map(({ name }) => name)),
+    rm: new Set(Array.from({ length: cluster.rms }, (_, index) => `${index + 1}`)),
+  };
+  faults.forEach((fault, index) => {
+    const targets = ["target" in fault ? fault.target : [], "from" in fault ? fault.from : []].flat();
+    for (const target of targets) {
+      const [, kind = "", name = ""] = /^(\w+):(.+)$/.exec(target ?? "") ?? [];
+      const names = known[kind];
+      if (!names?.size || names.has(name)) continue;
+      const choices = [...names].map((other) => `${kind}:${other}`);
+      throw draft.error(
+        ["faults", index, "target"],
+        `there is no ${target}; ${suggest(target ?? "", choices)}`,
+      );
+    }
+  });
+}

@@ -1,0 +1,242 @@
+/** Turns the queues as written into the model's tree, with defaults and inheritance applied. */
+import { DEFAULT_PARTITION, NOTHING } from "../../protocol/resource.ts";
+import type { Draft, Path } from "../draft.ts";
+import { quote } from "../input-error.ts";
+import { checkLimit } from "../limits.ts";
+import type { QueueSpec, Quota, Source } from "../model.ts";
+import type { QueueInput, QueueSettings, QuotaInput } from "../schema/queues.ts";
+import type { SchedulerInput } from "../schema/settings.ts";
+
+const NO_LIMIT = { unit: "absolute", value: Infinity } as const;
+const WHOLE = { unit: "percent", value: 100 } as const;
+/** Hadoop's own tolerance, in percent. */
+const SUM_TOLERANCE = 0.05;
+const DEFAULTS_AT = ["scheduler", "queueDefaults"];
+
+/** The model's name for each setting that is spelt differently or nested, and its keys in YAML. */
+const SPELLINGS: Partial<Record<keyof QueueSpec, Path[]>> = {
+  max: [["maxCapacity"], ["max"]],
+  minShareTimeoutMs: [["timeouts", "minShare"], ["timeouts"]],
+  fairShareTimeoutMs: [["timeouts", "fairShare"], ["timeouts"]],
+  fairShareThreshold: [["threshold"]],
+};
+
+/** What a queue takes from its parent unless it says otherwise. */
+export const INHERITED = new Set<string>([
+  "stopped",
+  "labels",
+  "defaultLabel",
+  "maxAllocation",
+  "preemptable",
+  "preemptableWithin",
+  "amPreemptable",
+  "minShareTimeoutMs",
+  "fairShareTimeoutMs",
+  "fairShareThreshold",
+]);
+
+type Settings = Omit<QueueSpec, "name" | "path" | "leaf" | "children" | "template">;
+
+/** A queue's settings when neither it, its parent nor `queueDefaults` says anything. */
+export function plainSettings(
+  { type, resources }: Pick<SchedulerInput, "type" | "resources">,
+  leaf: boolean,
+  parent: QueueSpec | undefined,
+): Settings {
+  const capacityOrder = leaf ? "fifo" : (parent?.order ?? "utilization");
+  return {
+    capacity: parent || type === "fair" ? {} : { [DEFAULT_PARTITION]: { memory: WHOLE, vcores: WHOLE } },
+    max: {},
+    weight: 1,
+    min: NOTHING,
+    order: type === "capacity" ? capacityOrder : resources === "dominant" ? "drf" : "fair",
+    sizeBasedWeight: false,
+    priority: 0,
+    stopped: parent?.stopped ?? false,
+    submitters: parent?.submitters && { users: [], groups: [] },
+    labels: parent?.labels ?? ["*"],
+    defaultLabel: parent?.defaultLabel ?? DEFAULT_PARTITION,
+    maxAllocation: parent?.maxAllocation ?? { memory: Infinity, vcores: Infinity },
+    userLimitFactor: Infinity,
+    minUserLimitPercent: 100,
+    userWeights: {},
+    maxAmShare: 0.5,
+    maxApps: undefined,
+    maxRunningApps: Infinity,
+    defaultAppPriority: 0,
+    preemptable: parent?.preemptable ?? true,
+    preemptableWithin: parent?.preemptableWithin ?? true,
+    amPreemptable: parent?.amPreemptable ?? true,
+    minShareTimeoutMs: parent?.minShareTimeoutMs ?? 0,
+    fairShareTimeoutMs: parent?.fairShareTimeoutMs ?? 0,
+    fairShareThreshold: parent?.fairShareThreshold ?? 1,
+  };
+}
+
+/** With only memory given, siblings divide the vcores in the same proportion. */
+const guarantee = ({ memory = { unit: "absolute", value: 0 }, vcores }: QuotaInput): Quota => ({
+  memory,
+  vcores: vcores ?? (memory.unit === "absolute" ? { unit: "weight", value: memory.value } : memory),
+});
+const maximum = ({ memory = NO_LIMIT, vcores = NO_LIMIT }: QuotaInput): Quota => ({ memory, vcores });
+
+/** The settings that were written, under the model's names. */
+function written(input: QueueSettings): Partial<Settings> {
+  const {
+    capacity,
+    maxCapacity,
+    max = maxCapacity,
+    byLabel,
+    submitters,
+    timeouts,
+    threshold,
+    ...rest
+  } = input;
+  const partitions = [[DEFAULT_PARTITION, { capacity, maxCapacity: max }] as const, ...(byLabel ?? [])];
+  const quotas = (key: "capacity" | "maxCapacity", read: (quota: QuotaInput) => Quota) => {
+    const entries = partitions.flatMap(([label, of]) => (of[key] ? [[label, read(of[key])] as const] : []));
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  };
+  const all = {
+    ...rest,
+    capacity: quotas("capacity", guarantee),
+    max: quotas("maxCapacity", maximum),
+    minShareTimeoutMs: timeouts?.minShareMs,
+    fairShareTimeoutMs: timeouts?.fairShareMs,
+    fairShareThreshold: threshold,
+  };
+  return {
+    ...Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined)),
+    ...(submitters && { submitters: submitters === "everyone" ? undefined : submitters }),
+  };
+}
+
+export class QueueTree {
+  readonly #draft: Draft;
+  readonly #scheduler: SchedulerInput;
+  readonly #sources: Record<string, Source>;
+  readonly #defaults: Partial<Settings>;
+  #size = 0;
+
+  constructor(draft: Draft, scheduler: SchedulerInput, sources: Record<string, Source>) {
+    this.#draft = draft;
+    this.#scheduler = scheduler;
+    this.#sources = sources;
+    this.#defaults = written(scheduler.queueDefaults);
+  }
+
+  resolve(): QueueSpec {
+    const { root, queues = new Map([["default", {} as QueueInput]]) } = this.#scheduler;
+    return this.#queue("root", { ...root, queues }, undefined, ["scheduler", "root"]);
+  }
+
+  #queue(name: string, input: QueueInput, parent: QueueSpec | undefined, at: Path): QueueSpec {
+    const { queues, template, ...settings } = input;
+    const path = parent ? `${parent.path}.${name}` : name;
+    const queue = { name, path, ...this.#settle(settings, !queues && !template, parent, at) };
+    this.#recordSources(queue, written(settings), parent, at);
+    checkLimit("queues", ++this.#size, this.#draft.sourceOf(at));
+    checkLimit("queueDepth", path.split(".").length, { ...this.#draft.sourceOf(at), key: undefined });
+
+    const childrenAt = parent ? [...at, "queues"] : ["scheduler", "queues"];
+    for (const [childName, child] of this.#withCapacities(queues ?? new Map(), path, childrenAt)) {
+      if (!/^[^.\s\p{Cc}](?:[^.\p{Cc}]*[^.\s\p{Cc}])?$/u.test(childName)) {
+        const problem = `${quote(childName)} cannot name a queue; use no dots, and nest with "queues:"`;
+        throw this.#draft.error([...childrenAt, childName], problem);
+      }
+      queue.children.push(this.#queue(childName, child, queue, [...childrenAt, childName]));
+    }
+    if (template) {
+      queue.template = { name: "", path: "", ...this.#settle(template, true, queue, [...at, "template"]) };
+    }
+    return queue;
+  }
+
+  #settle(input: QueueSettings, leaf: boolean, parent: QueueSpec | undefined, at: Path) {
+    const { type } = this.#scheduler;
+    const defaults = Object.entries(this.#defaults).filter(([key]) => this.#takesDefault(key, leaf, parent));
+    const settings: Settings = {
+      ...plainSettings(this.#scheduler, leaf, parent),
+      ...Object.fromEntries(defaults),
+      ...written(input),
+    };
+    const misplaced = (type === "fair" ? (["capacity"] as const) : (["weight", "min"] as const)).find(
+      (key) => input[key] !== undefined,
+    );
+    if (misplaced) {
+      const advice =
+        type === "fair" ? "a fair queue takes weight, min and max" : "give capacity, or set type: fair";
+      throw this.#draft.error([...at, misplaced], `is not for the ${type} scheduler; ${advice}`);
+    }
+    const orders = ORDERS[type][leaf ? "leaf" : "parent"];
+    if (!orders.includes(settings.order)) {
+      const kind = `${leaf ? "leaf" : "parent"} queue of the ${type} scheduler`;
+      throw this.#draft.error(
+        [...at, "order"],
+        `a ${kind} takes ${orders.join(" or ")}, not ${settings.order}`,
+      );
+    }
+    if (type === "fair" && parent?.preemptable === false) settings.preemptable = false;
+    return { leaf, children: [] as QueueSpec[], template: undefined as QueueSpec | undefined, ...settings };
+  }
+
+  /** An inherited default enters at the root, so that a parent's own value wins over it. */
+  #takesDefault(key: string, leaf: boolean, parent: QueueSpec | undefined) {
+    if (INHERITED.has(key)) return !parent;
+    if (key === "order") return leaf || (this.#scheduler.type === "fair" && this.#defaults.order !== "fifo");
+    return parent !== undefined;
+  }
+
+  /** Siblings with no capacity split what the others leave. Plain percentages must come to 100, or to 0. */
+  #withCapacities(queues: Map<string, QueueInput>, parentPath: string, at: Path): Map<string, QueueInput> {
+    if (this.#scheduler.type === "fair" || queues.size === 0) return queues;
+    const given = [...queues].flatMap(([name, { capacity = this.#scheduler.queueDefaults.capacity }]) =>
+      capacity ? [{ name, percent: capacity.plainPercent }] : [],
+    );
+    const sum = given.reduce((sofar, { percent = 0 }) => sofar + percent, 0);
+    const missing = queues.size - given.length;
+    const allPlain = given.every(({ percent }) => percent !== undefined);
+    if (sum > 100 + SUM_TOLERANCE || (allPlain && !missing && sum > 0 && sum < 100 - SUM_TOLERANCE)) {
+      const parts = given.slice(0, 10).map(({ name, percent = 0 }) => `${name} ${percent}`);
+      const problem = `the capacities under ${parentPath} add up to ${+sum.toFixed(3)} (${parts.join(", ")})`;
+      throw this.#draft.error([...at, given.at(-1)?.name ?? "", "capacity"], `${problem}; make them 100`);
+    }
+    if (!missing) return queues;
+    const share = allPlain
+      ? ({ unit: "percent", value: Math.max(0, 100 - sum) / missing } as const)
+      : ({ unit: "weight", value: 1 } as const);
+    const capacity = { memory: share, vcores: share };
+    return new Map(
+      [...queues].map(([name, queue]) => [name, { ...queue, capacity: queue.capacity ?? capacity }]),
+    );
+  }
+
+  #recordSources(queue: QueueSpec, own: Partial<Settings>, parent: QueueSpec | undefined, at: Path) {
+    const keys = new Set([...Object.keys(own), ...Object.keys(this.#defaults), ...(parent ? INHERITED : [])]);
+    for (const key of keys) {
+      const spellings = SPELLINGS[key as keyof QueueSpec] ?? [[key]];
+      const under = (base: Path) => {
+        const path = spellings
+          .map((tail) => [...base, ...tail])
+          .find((to) => this.#draft.get(to) !== undefined);
+        return path && this.#draft.sourceOf(path);
+      };
+      const source =
+        key in own
+          ? under(at)
+          : key in this.#defaults && this.#takesDefault(key, queue.leaf, parent)
+            ? under(DEFAULTS_AT)
+            : INHERITED.has(key) && this.#sources[`${parent?.path}.${key}`];
+      if (source) this.#sources[`${queue.path}.${key}`] = source;
+    }
+  }
+}
+
+const ORDERS: Record<SchedulerInput["type"], Record<"leaf" | "parent", QueueSpec["order"][]>> = {
+  capacity: { leaf: ["fifo", "fair"], parent: ["utilization", "priority-utilization"] },
+  fair: { leaf: ["fair", "drf", "fifo"], parent: ["fair", "drf"] },
+};
+
+export function allQueues(queue: QueueSpec): QueueSpec[] {
+  return [queue, ...queue.children.flatMap(allQueues)];
+}

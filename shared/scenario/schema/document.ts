@@ -1,0 +1,42 @@
+import type * as z from "zod";
+import { expect } from "./expect.ts";
+import { fault } from "./faults.ts";
+import * as is from "./fields.ts";
+import { cluster, preemption, scheduler } from "./settings.ts";
+import { app, defaults, sls, swim } from "./workload.ts";
+
+/** Raised when a saved scenario would no longer mean what it did. */
+export const FORMAT = 1;
+
+const format = is.field(`${FORMAT}, the only format that this version of usurp reads`, (value) =>
+  value === FORMAT ? value : undefined,
+);
+
+export const files = is.list(is.name).prefault([]);
+export const yarnKeys = is.dictionary(is.scalar).prefault({});
+
+export const ScenarioDocument = is.section({
+  format: format.optional(),
+  name: is.name.default("scenario"),
+  description: is.text.optional(),
+  seed: is.integer.default(1),
+  untilMs: is.durationOrNever.default(Infinity),
+  policy: is.name.default("planned"),
+  notices: is.oneOf("full", "hadoop").optional(),
+  hadoop: files,
+  set: yarnKeys,
+  cluster: cluster.prefault({}),
+  scheduler: scheduler.prefault({}),
+  preemption: preemption.prefault({}),
+  defaults: defaults.prefault({}),
+  apps: is.list(app).prefault([]),
+  trace: files,
+  mapQueue: is.dictionary(is.name).prefault({}),
+  swim: swim.prefault({}),
+  sls: sls.prefault({}),
+  faults: is.list(fault).prefault([]),
+  expect: expect.optional(),
+  notes: is.list(is.text).prefault([]),
+  sources: is.record(is.section({ key: is.text, file: is.text, line: is.count.optional() })).optional(),
+});
+export type ScenarioDocument = z.output<typeof ScenarioDocument>;

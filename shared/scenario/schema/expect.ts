@@ -1,0 +1,46 @@
+import * as z from "zod";
+import { isMapping, type Mapping } from "../draft.ts";
+import type { Expectations } from "../model.ts";
+import { parseDuration, parseMemory } from "../units.ts";
+import * as is from "./fields.ts";
+
+const range = is.section({ min: is.count.default(0), max: is.countLimit.default(Infinity) }, (exactly) => ({
+  min: exactly,
+  max: exactly,
+}));
+
+const events = is.list(
+  is.section({
+    match: is.record(is.scalar),
+    count: range.prefault({ min: 1 }),
+    afterMs: is.duration.default(0),
+    beforeMs: is.durationOrNever.default(Infinity),
+  }),
+);
+
+/** Lets `usedMb` be written as 50GB and `endMs` as 2m, at any depth below such a key. */
+function withUnitsRead(value: unknown, read?: (text: string) => number | undefined): unknown {
+  if (typeof value === "string") return read?.(value) ?? value;
+  if (!isMapping(value)) return value;
+  const readerOf = (key: string) =>
+    key.endsWith("Mb") ? parseMemory : key.endsWith("Ms") ? parseDuration : read;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, withUnitsRead(inner, readerOf(key))]),
+  );
+}
+
+const expectations = (others: Mapping) =>
+  z.looseObject(
+    { events: events.prefault([]), ...others },
+    { error: "must be a mapping shaped like the summary" },
+  );
+
+const split = ({ events, ...summary }: Mapping) =>
+  ({ summary: withUnitsRead(summary), events }) as Expectations;
+
+export const expect = expectations({
+  byPolicy: is.dictionary(expectations({}).transform(split)).optional(),
+}).transform(({ byPolicy, ...rest }) => ({
+  general: split(rest),
+  byPolicy: byPolicy as Map<string, Expectations> | undefined,
+}));

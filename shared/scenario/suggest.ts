@@ -1,0 +1,38 @@
+const LISTED = 12;
+
+/** What to tell someone who typed a name that is not among the known ones. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const near = nearest(typed, known);
+  if (near !== undefined) return `did you mean ${near}?`;
+  if (known.length === 0) return "there are none";
+  return `use one of ${known.slice(0, LISTED).join(", ")}${known.length > LISTED ? ", ..." : ""}`;
+}
+
+/** The known name that a slip of the fingers could have turned into `typed`. */
+export function nearest(typed: string, known: readonly string[]): string | undefined {
+  const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
+  let best: string | undefined;
+  let bound = Math.min(3, Math.floor(typed.length / 3)) + 1;
+  for (const name of known) {
+    if (Math.abs(name.length - typed.length) > 4) continue;
+    const distance = editDistance(plain(typed), plain(name));
+    if (distance < bound) [best, bound] = [name, distance];
+  }
+  return best;
+}
+
+/** Swapping two neighbours counts as one edit. */
+function editDistance(a: string, b: string): number {
+  let before: number[] = [];
+  let last = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 0; i < a.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      const swapped = a[i] === b[j - 1] && a[i - 1] === b[j] ? before[j - 1] : undefined;
+      const others = Math.min(row[j] ?? 0, last[j + 1] ?? 0, swapped ?? Infinity) + 1;
+      row.push(Math.min(others, (last[j] ?? 0) + (a[i] === b[j] ? 0 : 1)));
+    }
+    [before, last] = [last, row];
+  }
+  return last[b.length] ?? 0;
+}
