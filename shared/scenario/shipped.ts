@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, join } from "node:path";
+import { packagePath } from "../package-path.ts";
 import { parseYaml } from "./yaml-file.ts";
 
 export interface ShippedScenario {
@@ -9,16 +9,9 @@ export interface ShippedScenario {
   path: string;
 }
 
-/** The package's root is two folders above this source, and one or two above the bundle. */
-function shippedFolder(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, "package.json")) && folder !== dirname(folder)) folder = dirname(folder);
-  return join(folder, "deploy", "scenarios");
-}
-
 /** The path of each scenario that comes with the package, by name. */
 export function shippedPaths(): Map<string, string> {
-  const folder = shippedFolder();
+  const folder = packagePath("deploy/scenarios");
   const files = existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(".yaml")) : [];
   return new Map(files.sort().map((file) => [basename(file, ".yaml"), join(folder, file)]));
 }

@@ -107,10 +107,12 @@ type Verb = keyof typeof ACTIONS;
 export type FaultInput = z.output<(typeof ACTIONS)[Verb]>;
 
 const verbs = Object.keys(ACTIONS) as Verb[];
-const withUnknownVerb = z.looseObject(
-  { do: is.field(`one of ${verbs.join(", ")}`, () => undefined) },
-  { error: "must be a mapping such as { at: 60s, do: kill, target: rm }" },
-) as z.ZodType<never>;
+const withUnknownVerb = z
+  .looseObject(
+    { do: is.field(`one of ${verbs.join(", ")}`, () => undefined) },
+    { error: "must be a mapping such as { at: 60s, do: kill, target: rm }" },
+  )
+  .pipe(z.never());
 
 export const fault = is.chosen<FaultInput>((input) => {
   const verb = verbs.find((known) => isMapping(input) && input.do === known);
