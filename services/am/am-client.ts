@@ -1,0 +1,281 @@
+import type { CallError } from "../../shared/protocol/errors.ts";
+import type { Message, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
+import {
+  ANY,
+  type Container,
+  type ContainerStatus,
+  type FinalStatus,
+} from "../../shared/protocol/records.ts";
+import type { Work } from "../../shared/protocol/work.ts";
+import type { Actor, Context } from "../../shared/runtime/actor.ts";
+import { type Answer, Caller } from "../../shared/runtime/rpc.ts";
+import { type Ask, AskTable } from "./asks.ts";
+import { type Notice, readNotices } from "./notices.ts";
+import { type Allocate, RmSession } from "./rm-session.ts";
+
+/** What an AM is told. Each thing is told once, however often the RM repeats it. */
+export interface AmHandler {
+  /** After the first register. A later one, for a new RM, needs nothing from the AM. */
+  registered(reply: ReplyBody<"registerApplicationMaster">): void;
+  /** Call `ask.fill` and `launch` to use the grant. One that is not launched is released and asked for again. */
+  granted(container: Container, ask: Ask): void;
+  /** A container that this attempt was granted or has adopted has ended, released or not. */
+  completed(status: ContainerStatus): void;
+  /** The container was released, and no completion need follow. */
+  launchFailed(container: Container, error: CallError): void;
+  /** A running container that this attempt did not start. Unless this returns true, it is released. */
+  inherited?(container: Container): boolean;
+  /** An id that this attempt never held has ended: an earlier attempt's, or a grant that it never saw. */
+  strayCompleted?(status: ContainerStatus): void;
+  warned?(notices: readonly Notice[]): void;
+  cancelled?(containerId: string): void;
+  /** All of one reply has been told. */
+  settled?(): void;
+}
+
+interface Held {
+  readonly container: Container;
+  state: "granted" | "launched" | "released";
+  /** The calls to its NM that may still be unanswered. */
+  readonly calls: number[];
+}
+
+/** The protocol's side of an AM: response ids, retries, resyncs, the ask table and each container's fate. */
+export class AmClient implements Actor {
+  readonly asks = new AskTable();
+  /** From 0 to 1. */
+  progress = 0;
+  /** Undefined for an unmanaged AM. */
+  ownContainerId: string | undefined;
+  readonly #context: Context;
+  readonly #heartbeatMs: number;
+  readonly #handler: AmHandler;
+  readonly #caller: Caller;
+  readonly #session: RmSession;
+  readonly #held = new Map<string, Held>();
+  readonly #warned = new Set<string>();
+  readonly #unusableNodes = new Set<string>();
+  readonly #blacklist = new Set<string>();
+  readonly #blacklistChanges = new Set<string>();
+  #releases: string[] = [];
+  #releasedOwn = false;
+  #sentProgress = 0;
+  #registeredBefore = false;
+
+  constructor(context: Context, heartbeatMs: number, handler: AmHandler) {
+    this.#context = context;
+    this.#heartbeatMs = heartbeatMs;
+    this.#handler = handler;
+    this.#caller = new Caller(context);
+    this.#session = new RmSession(context, this.#caller, {
+      registration: () => this.#registration(),
+      registered: (reply) => this.#registered(reply),
+      nextAllocate: (responseId) => this.#nextAllocate(responseId),
+      allocated: (reply, request) => this.#allocated(reply, request),
+      rejected: (error) => this.finish("FAILED", `${error.name}: ${error.message}`),
+    });
+  }
+
+  start(): void {
+    this.#session.call();
+    this.#context.beatEvery(this.#heartbeatMs);
+  }
+
+  receive(message: Message): void {
+    if (message.kind === "reply") this.#caller.receive(message);
+  }
+
+  beat(): void {
+    this.#caller.retry(this.#heartbeatMs / 2);
+    this.#session.call();
+  }
+
+  idle(): boolean {
+    const unsent = this.asks.changed.size + this.#releases.length + this.#blacklistChanges.size;
+    return (
+      unsent === 0 && this.#caller.idle && this.progress === this.#sentProgress && !this.#session.finishing
+    );
+  }
+
+  isWarned(containerId: string): boolean {
+    return this.#warned.has(containerId);
+  }
+
+  launch(container: Container, work: Work): void {
+    const held = this.#held.get(container.id);
+    if (held?.state !== "granted") throw new Error(`${container.id} is not a fresh grant`);
+    held.state = "launched";
+    this.#callNm(container.id, "startContainers", { containers: [{ container, work }] }, (answer) => {
+      const error = answer.error ?? answer.body.failedRequests[0]?.error;
+      if (!error) return;
+      this.release(container.id);
+      this.#handler.launchFailed(container, error);
+    });
+  }
+
+  /** `done` is not called if the container is released, or heard to have ended, first. */
+  checkpoint(
+    containerId: string,
+    suspend: boolean,
+    done: (answer: Answer<"checkpointContainer">) => void,
+  ): void {
+    this.#callNm(containerId, "checkpointContainer", { containerId, suspend }, done);
+  }
+
+  /** The NM's own word on a container, which can be a heartbeat ahead of the RM's. */
+  status(containerId: string, done: (status: ContainerStatus | undefined) => void): void {
+    const request = { containerIds: [containerId] };
+    this.#callNm(containerId, "getContainerStatuses", request, ({ body }) => done(body?.statuses[0]));
+  }
+
+  /** Goes with the next beat, or at once for a container that the RM is waiting for. */
+  release(containerId: string): void {
+    const held = this.#held.get(containerId);
+    if (containerId === this.ownContainerId) this.#releasedOwn = true;
+    else if (!held || held.state === "released") return;
+    if (held) {
+      held.state = "released";
+      this.#abandonCalls(held);
+    }
+    this.#releases.push(containerId);
+    if (this.#warned.size > 0) this.#session.hurry();
+  }
+
+  /** Keeps new containers off a host or rack, or with `false` allows them there again. */
+  blacklist(place: string, listed = true): void {
+    if (place === ANY) throw new Error("* cannot be blacklisted");
+    if (listed) this.#blacklist.add(place);
+    else this.#blacklist.delete(place);
+    this.#blacklistChanges.add(place);
+  }
+
+  /** Unregisters, and then ends the AM. */
+  finish(finalApplicationStatus: Exclude<FinalStatus, "UNDEFINED">, diagnostics = ""): void {
+    this.#session.finish({ finalApplicationStatus, diagnostics });
+  }
+
+  #callNm<C extends "startContainers" | "checkpointContainer" | "getContainerStatuses">(
+    containerId: string,
+    call: C,
+    body: RequestBody<C>,
+    answered: (answer: Answer<C>) => void,
+  ): void {
+    const held = this.#held.get(containerId);
+    if (held?.state !== "launched") return;
+    held.calls.push(this.#caller.call(held.container.nodeAddress, call, body, answered));
+  }
+
+  #abandonCalls({ calls }: Held): void {
+    for (const n of calls) this.#caller.abandon(n);
+  }
+
+  #registration(): RequestBody<"registerApplicationMaster"> {
+    if (!this.#registeredBefore) return {};
+    return { held: Array.from(this.#held.values(), ({ container: { id, nodeId } }) => ({ id, nodeId })) };
+  }
+
+  #registered(reply: ReplyBody<"registerApplicationMaster">): void {
+    this.ownContainerId = reply.amContainerId;
+    if (this.#registeredBefore) this.#resync();
+    else this.#handler.registered(reply);
+    this.#registeredBefore = true;
+    for (const container of reply.containersFromPreviousAttempts) this.#inherit(container);
+    this.#handler.settled?.();
+  }
+
+  /** A new RM knows nothing that we told the old one, and means none of the old one's notices. */
+  #resync(): void {
+    this.asks.resend();
+    for (const place of this.#blacklist) this.#blacklistChanges.add(place);
+    this.#releases = [...this.#held].filter(([, held]) => held.state === "released").map(([id]) => id);
+    if (this.#releasedOwn && this.ownContainerId) this.#releases.push(this.ownContainerId);
+    this.#unusableNodes.clear();
+    for (const id of this.#warned) this.#cancel(id);
+  }
+
+  #nextAllocate(responseId: number): Allocate {
+    const request: Allocate = { responseId, progress: this.progress, ask: this.asks.takeRows() };
+    this.#sentProgress = this.progress;
+    if (this.#releases.length > 0) {
+      request.release = this.#releases;
+      this.#releases = [];
+    }
+    if (this.#blacklistChanges.size > 0) {
+      const places = [...this.#blacklistChanges];
+      this.#blacklistChanges.clear();
+      request.blacklistRequest = {
+        blacklistAdditions: places.filter((place) => this.#blacklist.has(place)),
+        blacklistRemovals: places.filter((place) => !this.#blacklist.has(place)),
+      };
+    }
+    return request;
+  }
+
+  /** Grants are recorded before completions and used after them, so one that has both is never started. */
+  #allocated(reply: ReplyBody<"allocate">, request: Allocate): void {
+    const { allocatedContainers: grants, preemptionMessage } = reply;
+    for (const { nodeId, nodeUpdateType } of reply.updatedNodes) {
+      if (nodeUpdateType === "NODE_USABLE") this.#unusableNodes.delete(nodeId);
+      else this.#unusableNodes.add(nodeId);
+    }
+    if (request.ask && grants.length > 0) this.asks.crossed(request.ask, grants);
+    for (const container of grants) {
+      if (!this.#held.has(container.id))
+        this.#held.set(container.id, { container, state: "granted", calls: [] });
+    }
+    for (const container of reply.containersFromPreviousAttempts) this.#inherit(container);
+    for (const status of reply.completedContainersStatuses) this.#complete(status);
+    if (preemptionMessage) {
+      for (const id of preemptionMessage.cancelled ?? []) this.#cancel(id);
+      this.#warn(readNotices(preemptionMessage, this.#context));
+    }
+    for (const container of grants) this.#offer(container);
+    this.#handler.settled?.();
+  }
+
+  #inherit(container: Container): void {
+    if (this.#held.has(container.id) || container.id === this.ownContainerId) return;
+    this.#held.set(container.id, { container, state: "launched", calls: [] });
+    if (!this.#handler.inherited?.(container)) this.release(container.id);
+  }
+
+  #complete(status: ContainerStatus): void {
+    const { containerId, exitStatus } = status;
+    const held = this.#held.get(containerId);
+    if (!held) {
+      this.#handler.strayCompleted?.(status);
+      return;
+    }
+    this.#held.delete(containerId);
+    this.#warned.delete(containerId);
+    this.#abandonCalls(held);
+    this.#context.emit({ type: "heard", container: containerId, exit: exitStatus });
+    if (held.state !== "granted") this.#handler.completed(status);
+  }
+
+  #cancel(containerId: string): void {
+    if (this.#warned.delete(containerId)) this.#handler.cancelled?.(containerId);
+  }
+
+  #warn(notices: readonly Notice[]): void {
+    const fresh = notices.filter(({ containerId: id }) => {
+      const state = id === this.ownContainerId ? "launched" : this.#held.get(id)?.state;
+      if (state === undefined || state === "released" || this.#warned.has(id)) return false;
+      this.#warned.add(id);
+      return state === "launched";
+    });
+    if (fresh.length > 0) this.#handler.warned?.(fresh);
+  }
+
+  #offer(container: Container): void {
+    const held = this.#held.get(container.id);
+    if (held && held.state !== "granted") return;
+    const ask = this.asks.of(container);
+    const usable = held && !this.#unusableNodes.has(container.nodeId) && !this.#session.finishing;
+    if (usable && ask && ask.count > 0) this.#handler.granted(container, ask);
+    if (held && held.state !== "granted") return;
+    this.release(container.id);
+    // The RM counted this grant as serving the ask, and it did not.
+    ask?.touchAll();
+  }
+}

@@ -1,0 +1,21 @@
+import type { Container } from "../../shared/protocol/records.ts";
+import type { Timer } from "../../shared/runtime/actor.ts";
+import type { Task } from "./backlog.ts";
+
+/** One task in one container. */
+export interface Run {
+  readonly task: Task;
+  readonly container: Container;
+  /** When the task last went on from its checkpoint, or from nothing. */
+  workingSinceMs: number;
+  /** `lingering` is warned and left to run for now. */
+  state: "working" | "lingering" | "saving";
+  /** Whether the container goes back once its save is done. */
+  leaving: boolean;
+  /** Ends the lingering. */
+  fallback: Timer | undefined;
+}
+
+export function newRun(task: Task, container: Container, workingSinceMs: number): Run {
+  return { task, container, workingSinceMs, state: "working", leaving: false, fallback: undefined };
+}
