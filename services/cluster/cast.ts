@@ -19,6 +19,11 @@ export function nodeManagerOptions(scenario: Scenario, node: NodeSpec, kept: boo
   return { node, heartbeatMs, countsVcores, recoverable: isRecoverable(scenario, node.name), kept };
 }
 
+/** A trigger can match a message only if messages are recorded. */
+export function recordsMessages({ faults }: Scenario): boolean {
+  return faults.some((fault) => fault.when?.match.type === "message");
+}
+
 /** Whether an NM must store its containers, because they can outlive it. */
 export function isRecoverable(scenario: Scenario, node: string): boolean {
   return scenario.faults.some(

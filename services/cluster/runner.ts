@@ -24,6 +24,7 @@ export class Runner implements Actor {
   readonly #options: RunnerOptions;
   readonly #caller: TimedCaller;
   readonly #director: FaultDirector;
+  readonly #faultsPossible: boolean;
   readonly #ending: Ending | undefined;
 
   constructor(context: SteppingContext, options: RunnerOptions) {
@@ -32,6 +33,7 @@ export class Runner implements Actor {
     this.#options = options;
     this.#caller = new TimedCaller(context, scenario.cluster.heartbeatMs);
     this.#director = new FaultDirector(context, scenario, stage, this.#caller);
+    this.#faultsPossible = mode !== "sim" || scenario.faults.length > 0;
     if (mode !== "up" && scenario.untilMs === undefined) this.#ending = new Ending(scenario, context);
   }
 
@@ -52,7 +54,7 @@ export class Runner implements Actor {
 
   /** Takes every event of the run, in the order of the log. */
   observe(event: Event): void {
-    this.#director.observe(event);
+    if (this.#faultsPossible) this.#director.observe(event);
     this.#ending?.observe(event);
   }
 

@@ -8,7 +8,7 @@ import { BuiltInAm } from "../am/builtin-am.ts";
 import { NodeManager } from "../nm/node-manager.ts";
 import type { PolicyFactory } from "../rm/policy.ts";
 import { ResourceManager } from "../rm/resource-manager.ts";
-import { CLIENT, nmAddress, nodeManagerOptions, rmAddress, settingsOf } from "./cast.ts";
+import { CLIENT, nmAddress, nodeManagerOptions, recordsMessages, rmAddress, settingsOf } from "./cast.ts";
 import { Client } from "./client.ts";
 import { TOTAL_LOSS } from "./faults/network-faults.ts";
 import { Runner } from "./runner.ts";
@@ -44,6 +44,7 @@ export class SimulatedCluster implements Stage {
     this.#policy = policy;
     this.#simulation = new Simulation({
       ...modes,
+      ...(recordsMessages(scenario) && { recordMessages: true, everyBeat: true }),
       seed: scenario.seed,
       createAm: modes.createAm ?? ((context, job) => new BuiltInAm(context, job)),
       matched: (matches) => this.#runner.matched(matches),

@@ -96,12 +96,14 @@ export interface Launch {
   readonly work: AmWork | CommandWork;
 }
 
+export type Exited = (code: number, diagnostics?: string) => void;
+
 /** Starts what an NM does not emulate itself. A process dies with the machine of the actor that launched it. */
 export interface Launcher {
   /** `exited` is called exactly once, after a kill too. */
-  launch(launch: Launch, exited: (code: number) => void): void;
+  launch(launch: Launch, exited: Exited): void;
   /** For an NM that restarted on a machine that stayed up. Calls back even if the process has already gone. */
-  attach(id: string, exited: (code: number) => void): void;
+  attach(id: string, exited: Exited): void;
   kill(id: string): void;
 }
 

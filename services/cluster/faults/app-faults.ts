@@ -1,5 +1,6 @@
 /** What befalls apps and their containers. */
 import { RM } from "../../../shared/protocol/ids.ts";
+import type { RequestBody } from "../../../shared/protocol/messages.ts";
 import type { Action, Cause, Scene } from "./scene.ts";
 
 export function killApp(
@@ -26,15 +27,24 @@ export function crash(
 }
 
 export function preempt({ roster, caller, announce }: Scene, action: Action<"preempt">, cause: Cause): void {
-  const { target, count, am, graceMs, contract, cancelAfterMs } = action;
-  const terms = { graceMs, contract, cancelAfterMs };
-  if (target) {
-    announce("preempt", target, roster.addresses(target, cause));
-    for (const applicationId of roster.apps(target, cause)) {
-      caller.call(RM, "preemptContainers", { applicationId, count, am, ...terms });
-    }
-  } else if (cause && "container" in cause) {
+  const { target, am, graceMs, contract, cancelAfterMs } = action;
+  const count = Math.min(action.count, Number.MAX_SAFE_INTEGER);
+  const take = (victims: RequestBody<"preemptContainers">) =>
+    caller.call(RM, "preemptContainers", { ...victims, graceMs, contract, cancelAfterMs });
+  if (!target) {
+    if (!cause || !("container" in cause)) return;
     announce("preempt", cause.container, []);
-    caller.call(RM, "preemptContainers", { containerIds: [cause.container], ...terms });
+    take({ containerIds: [cause.container] });
+    return;
+  }
+  announce("preempt", target, roster.addresses(target, cause));
+  if (count === 0) return;
+  if (target.startsWith("am")) {
+    for (const applicationId of roster.apps(target, cause)) take({ applicationId, count, am });
+    return;
+  }
+  for (const node of roster.nodes(target, cause)) {
+    const victims = roster.containersOn(node).filter((container) => container.am === am);
+    take({ containerIds: victims.slice(0, count).map(({ container }) => container) });
   }
 }

@@ -1,4 +1,4 @@
-import type { Event } from "../../../shared/protocol/events.ts";
+import type { ContainerEvent, Event } from "../../../shared/protocol/events.ts";
 import {
   type Address,
   appOfAttempt,
@@ -17,13 +17,12 @@ export class Roster {
   readonly #nodeByNm = new Map<Address, string>();
   readonly #appByName = new Map<string, string>();
   readonly #attemptByApp = new Map<string, number>();
-  /** Kept only for triggers, whose events may name a container alone. */
-  readonly #nodeByContainer: Map<string, string> | undefined;
+  /** The live containers, oldest first. An event may name a container alone. */
+  readonly #containers = new Map<string, ContainerEvent>();
   #activeRm = { address: rmAddress(0), epoch: -1 };
 
   constructor(scenario: Scenario) {
     for (const { name } of scenario.nodes) this.addNode(name);
-    if (scenario.faults.some((fault) => fault.when)) this.#nodeByContainer = new Map();
   }
 
   addNode(name: string, address = nmAddress(this.#nmByNode.size)): Address {
@@ -34,7 +33,8 @@ export class Roster {
 
   observe(event: Event): void {
     if (event.type === "container") {
-      if (event.from === "NEW") this.#nodeByContainer?.set(event.container, event.node);
+      if (event.exit !== undefined) this.#containers.delete(event.container);
+      else if (event.from === "NEW") this.#containers.set(event.container, event);
     } else if (event.type === "app") {
       this.#appByName.set(event.name, event.app);
     } else if (event.type === "attempt") {
@@ -80,6 +80,11 @@ export class Roster {
     return name ? [] : [...this.#appByName.values()];
   }
 
+  /** The newest first. */
+  containersOn(node: string): ContainerEvent[] {
+    return [...this.#containers.values()].filter((container) => container.node === node).reverse();
+  }
+
   /** The NM that runs the container which an event names. */
   nmOf(cause: Event): Address | undefined {
     return this.#nmByNode.get(this.#nodeOf(cause) ?? "");
@@ -88,7 +93,7 @@ export class Roster {
   #nodeOf(event: Event | undefined): string | undefined {
     if (!event) return undefined;
     if ("node" in event) return event.node;
-    if ("container" in event) return this.#nodeByContainer?.get(event.container);
+    if ("container" in event) return this.#containers.get(event.container)?.node;
     return this.#nodeByNm.get(event.actor);
   }
 }

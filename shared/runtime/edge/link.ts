@@ -1,6 +1,7 @@
 import type { MessageEvent } from "../../protocol/events.ts";
 import type { Address } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
+import type { Work } from "../../protocol/work.ts";
 import type { Host } from "./host.ts";
 import { type Arrivals, type Passage, UNTOUCHED } from "./network.ts";
 
@@ -33,9 +34,17 @@ export class Link {
 }
 
 export function messageEvent(message: Message, arrivals: Arrivals): MessageEvent {
-  const { kind, from, to, call, n, body } = message;
+  const { kind, from, to, call, n } = message;
+  const carriesWork = kind === "request" && (call === "startContainers" || call === "submitApplication");
+  const body = carriesWork ? JSON.parse(JSON.stringify(message.body, withoutSecrets)) : message.body;
   const error = message.kind === "reply" ? message.error?.name : undefined;
   return { type: "message", kind, from, to, call, n, fate: fateOf(arrivals), body, error };
+}
+
+/** A command's line and environment can hold tokens, and the log is there to be shared. */
+function withoutSecrets(key: string, value: unknown): unknown {
+  const isCommand = key === "work" && (value as Work | undefined)?.kind === "command";
+  return isCommand ? { kind: "command", command: "", environment: {}, files: [] } : value;
 }
 
 function fateOf(arrivals: Arrivals): MessageEvent["fate"] {

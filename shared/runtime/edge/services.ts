@@ -1,5 +1,5 @@
 /** The journal, the store and the launcher as an actor sees them: across the network, and answering in steps. */
-import { type Journal, type Launcher, patience, type Store } from "../actor.ts";
+import { type Exited, type Journal, type Launcher, patience, type Store } from "../actor.ts";
 import type { Edge } from "./edge.ts";
 import type { Host } from "./host.ts";
 import type { Link } from "./link.ts";
@@ -78,7 +78,10 @@ export class StoreAccess implements Journal, Store {
 }
 
 export function steppedLauncher(edge: Edge, launcher: Launcher): Launcher {
-  const inStep = (exited: Done<number>) => (code: number) => edge.run(() => exited(code));
+  const inStep =
+    (exited: Exited): Exited =>
+    (code, diagnostics) =>
+      edge.run(() => exited(code, diagnostics));
   return {
     launch: (launch, exited) => launcher.launch(launch, inStep(exited)),
     attach: (id, exited) => launcher.attach(id, inStep(exited)),
