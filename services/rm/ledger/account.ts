@@ -1,0 +1,110 @@
+/** Who uses what in one partition: a tree of queues, with users below each leaf and apps below each user. */
+import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
+import type { QueueSpec } from "../../../shared/scenario/model.ts";
+import type { App } from "../apps/app.ts";
+import type { Ask } from "./ask.ts";
+import type { Container } from "./container.ts";
+import type { Partition } from "./partition.ts";
+import { Tally } from "./tally.ts";
+
+export type Column = "used" | "amUsed" | "held" | "waiting" | "warned" | "pending";
+
+/** Each figure includes everything below the account. */
+export abstract class Account {
+  readonly parent: Account | undefined;
+  readonly depth: number;
+  /** Live containers. One that the RM has ended leaves this at once, though its node may still be running it. */
+  readonly used = new Tally();
+  readonly amUsed = new Tally();
+  /** Claims and reservations, which count against limits. */
+  readonly held = new Tally();
+  /** Waits, which do not. */
+  readonly waiting = new Tally();
+  /** The part of `used` that is under a notice. */
+  readonly warned = new Tally();
+  /** What admitted apps ask for, including what they have holds for. */
+  readonly pending = new Tally();
+
+  constructor(parent: Account | undefined) {
+    this.parent = parent;
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  abstract readonly guarantee: Resource;
+
+  /** Adds to this account and all above it. */
+  post(column: Column, size: Resource, count: number): void {
+    for (let account: Account | undefined = this; account; account = account.parent) {
+      account[column].add(size, count);
+    }
+  }
+}
+
+export class Queue extends Account {
+  declare readonly parent: Queue | undefined;
+  readonly partition: Partition;
+  spec: QueueSpec;
+  readonly children: Queue[] = [];
+  readonly users = new Map<string, User>();
+  /** A leaf's admitted apps: highest priority first, then oldest. */
+  readonly apps: AppAccount[] = [];
+  /** The configured capacity, or the instantaneous fair share. Not rounded. */
+  guarantee: Resource = NOTHING;
+  min: Resource = NOTHING;
+  /** Its vcores are Infinity where vcores block nothing. */
+  max: Resource = NOTHING;
+  /** A queue that lost a container gets none until then (YARN-4059). */
+  penaltyUntilMs = 0;
+
+  constructor(partition: Partition, spec: QueueSpec, parent: Queue | undefined) {
+    super(parent);
+    this.partition = partition;
+    this.spec = spec;
+  }
+
+  get path(): string {
+    return this.spec.path;
+  }
+}
+
+const split = ({ memory, vcores }: Resource, ways: number): Resource => ({
+  memory: memory / Math.max(1, ways),
+  vcores: vcores / Math.max(1, ways),
+});
+
+/** Exists while the user has an admitted app in the leaf. */
+export class User extends Account {
+  declare readonly parent: Queue;
+  readonly name: string;
+  readonly apps = new Set<AppAccount>();
+
+  constructor(leaf: Queue, name: string) {
+    super(leaf);
+    this.name = name;
+  }
+
+  get guarantee(): Resource {
+    return split(this.parent.guarantee, this.parent.users.size);
+  }
+}
+
+/** One admitted app's part in one partition. */
+export class AppAccount extends Account {
+  declare readonly parent: User;
+  readonly app: App;
+  readonly queue: Queue;
+  /** Those with a positive count, lowest priority number first. */
+  readonly asks: Ask[] = [];
+  /** In the order of their grants. */
+  readonly containers = new Set<Container>();
+
+  constructor(user: User, app: App) {
+    super(user);
+    this.app = app;
+    this.queue = user.parent;
+  }
+
+  get guarantee(): Resource {
+    return split(this.parent.guarantee, this.parent.apps.size);
+  }
+}

@@ -1,0 +1,80 @@
+import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
+import type { App } from "../apps/app.ts";
+import type { Attempt } from "../apps/attempt.ts";
+import type { AppAccount } from "./account.ts";
+import type { Hold } from "./hold.ts";
+import type { Node } from "./node.ts";
+
+export type Locality = "node" | "rack" | "any";
+
+/** The key of the ask that the RM makes for an attempt's own container. */
+export const AM_ASK = "am";
+
+/** The rows of an attempt's ask table that share a priority and a request id. */
+export class Ask {
+  readonly key: string;
+  readonly attempt: Attempt;
+  readonly app: App;
+  readonly priority: number;
+  readonly requestId: number;
+  readonly am: boolean;
+  size: Resource = NOTHING;
+  label = "";
+  /** The `*` row: how many containers are wanted in all. */
+  count = 0;
+  /** False if only the named hosts or racks will do. */
+  relaxed = true;
+  /** The host and rack rows. */
+  readonly places = new Map<string, { count: number; relaxed: boolean }>();
+  /** Set while the ask is in the ledger: its app is admitted and its count is positive. */
+  account: AppAccount | undefined;
+  /** Since when the count has been positive. */
+  sinceMs = 0;
+  /** Oldest first. */
+  readonly holds: Hold[] = [];
+  /** How many of the holds are claims or reservations. */
+  held = 0;
+  /** Grants that the AM has yet to fetch. */
+  unfetched = 0;
+  /** Delay scheduling: offers declined, and how far afield the fair scheduler now looks. */
+  misses = 0;
+  reach: Locality = "node";
+
+  constructor(key: string, attempt: Attempt, priority: number, requestId: number) {
+    this.key = key;
+    this.attempt = attempt;
+    this.app = attempt.app;
+    this.priority = priority;
+    this.requestId = requestId;
+    this.am = key === AM_ASK;
+  }
+
+  /** How near the node is to what was asked for, or undefined if the ask may not use it. */
+  localityOn(node: Node): Locality | undefined {
+    const { blacklist } = this.attempt;
+    if (blacklist.size > 0 && !this.am && (blacklist.has(node.id) || blacklist.has(node.rack)))
+      return undefined;
+    const rack = this.places.size > 0 ? this.places.get(node.rack) : undefined;
+    if (rack?.count) {
+      if (this.places.get(node.id)?.count) return "node";
+      if (rack.relaxed) return "rack";
+    }
+    return this.relaxed && rack?.relaxed !== false ? "any" : undefined;
+  }
+
+  setPlace(name: string, count: number, relaxed: boolean): void {
+    if (count <= 0 && relaxed) this.places.delete(name);
+    else this.places.set(name, { count: Math.max(0, count), relaxed });
+  }
+
+  /** Changes the host and rack rows that a grant at this locality uses. */
+  addToPlaces(node: Node, locality: Locality, count: number): void {
+    if (locality === "node") this.#addToPlace(node.id, count);
+    if (locality !== "any") this.#addToPlace(node.rack, count);
+  }
+
+  #addToPlace(name: string, count: number): void {
+    const row = this.places.get(name);
+    this.setPlace(name, (row?.count ?? 0) + count, row?.relaxed ?? true);
+  }
+}

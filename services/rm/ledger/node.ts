@@ -1,0 +1,69 @@
+import type { Kill } from "../../../shared/protocol/calls/nm-to-rm.ts";
+import type { Address } from "../../../shared/protocol/ids.ts";
+import type { NodeState } from "../../../shared/protocol/records.ts";
+import type { Resource } from "../../../shared/protocol/resource.ts";
+import type { App } from "../apps/app.ts";
+import type { Container } from "./container.ts";
+import type { Hold } from "./hold.ts";
+import type { Partition } from "./partition.ts";
+import { Tally } from "./tally.ts";
+
+export class Node {
+  /** The host's name. */
+  readonly id: string;
+  readonly rack: string;
+  readonly partition: Partition;
+  state: NodeState = "NEW";
+  size: Resource;
+  /** Live containers, and those in `dying`. */
+  readonly used = new Tally();
+  /** Containers that the RM has ended, whose room the NM has yet to confirm as free (YARN-4148). */
+  readonly dying = new Tally();
+  readonly containers = new Set<Container>();
+  /** Oldest first. */
+  readonly holds: Hold[] = [];
+  /** What the node now adds to its partition's total. */
+  counted: Resource | undefined;
+  /** For a policy's own use: the ledger's version at which it last found nothing to do here. */
+  settledAt = -1;
+
+  address: Address = "";
+  life = 0;
+  healthy = true;
+  heardMs = 0;
+  responseId = 0;
+  /** Sent in every reply until the NM reports the container as ended. */
+  readonly kills = new Map<string, Kill>();
+  /** Completions that the NM may now forget. */
+  forgettable: string[] = [];
+  /** Whether the NM has yet to hear of a new size. */
+  resized = false;
+  /** Unfinished apps that have run here. A drain waits for them, since they may need the node's files. */
+  readonly apps = new Set<App>();
+
+  constructor(id: string, rack: string, partition: Partition, size: Resource) {
+    this.id = id;
+    this.rack = rack;
+    this.partition = partition;
+    this.size = size;
+  }
+
+  /** Negative on a node that has shrunk below its use. */
+  get freeMemory(): number {
+    return this.size.memory - this.used.memory;
+  }
+
+  /** Infinity where vcores block nothing. */
+  get freeVcores(): number {
+    return this.partition.dominant ? this.size.vcores - this.used.vcores : Infinity;
+  }
+
+  get free(): Resource {
+    return { memory: this.freeMemory, vcores: this.freeVcores };
+  }
+
+  /** Whether its NM is still registered. */
+  get active(): boolean {
+    return this.state === "RUNNING" || this.state === "UNHEALTHY" || this.state === "DECOMMISSIONING";
+  }
+}

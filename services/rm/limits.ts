@@ -1,0 +1,128 @@
+/** The limits that queue settings put on an ask, for every policy. Holds count as use; waits do not. */
+import type { Resource } from "../../shared/protocol/resource.ts";
+import type { SchedulerSettings } from "../../shared/scenario/model.ts";
+import type { App } from "./apps/app.ts";
+import type { Account, AppAccount, Queue, User } from "./ledger/account.ts";
+import { ROUNDING_ERROR } from "./ledger/tally.ts";
+import type { AdmittedAms, Blocker, Cluster } from "./policy.ts";
+
+type Dimension = keyof Resource;
+
+const charged = ({ used, held }: Account, dimension: Dimension) => used[dimension] + held[dimension];
+const roundUp = (amount: number, step: number) => Math.ceil(amount / step - ROUNDING_ERROR) * step;
+const roundDown = (amount: number, step: number) => Math.floor(amount / step + ROUNDING_ERROR) * step;
+const byDimension = (amount: (dimension: Dimension) => number): Resource => ({
+  memory: amount("memory"),
+  vcores: amount("vcores"),
+});
+
+/** Whether this much more would take the queue past its maximum. */
+export function exceedsMax({ used, held, max }: Queue, memory: number, vcores: number): boolean {
+  return (
+    used.memory + held.memory + memory > max.memory + ROUNDING_ERROR ||
+    used.vcores + held.vcores + vcores > max.vcores + ROUNDING_ERROR
+  );
+}
+
+/** The lowest queue, from this one up, whose maximum leaves no room for the size. Root's is the nodes' own. */
+export function queueAtMax(from: Queue, size: Resource): Queue | undefined {
+  for (let queue = from; queue.parent; queue = queue.parent) {
+    if (hasOwnMax(queue) && exceedsMax(queue, size.memory, size.vcores)) return queue;
+  }
+  return undefined;
+}
+
+/** Whether the queue's maximum is any tighter than the whole partition. */
+export function hasOwnMax({ max, partition }: Queue): boolean {
+  return max.memory < partition.total.memory || max.vcores < partition.total.vcores;
+}
+
+/** The most that the queue could use now, given its maximum and what the other queues use. */
+export function currentLimit(queue: Queue, minAllocation: Resource): Resource {
+  const { parent } = queue;
+  if (!parent) return queue.partition.total;
+  const above = currentLimit(parent, minAllocation);
+  return byDimension((dimension) => {
+    const left = above[dimension] - charged(parent, dimension) + charged(queue, dimension);
+    return roundDown(Math.max(0, Math.min(queue.max[dimension], left)), minAllocation[dimension]);
+  });
+}
+
+/**
+ * The capacity scheduler's user limit. A user is granted more while at or under it. `among` is `all` for
+ * the variant that preemption within a queue uses.
+ */
+export function userLimit(user: User, minAllocation: Resource, among: "active" | "all" = "active"): Resource {
+  const leaf = user.parent;
+  const { userLimitFactor, minUserLimitPercent, userWeights } = leaf.spec;
+  const weightOf = ({ name }: User) => (Object.hasOwn(userWeights, name) ? (userWeights[name] ?? 1) : 1);
+  let weights = 0;
+  const activeUse = { memory: 0, vcores: 0 };
+  for (const other of leaf.users.values()) {
+    if (among === "active" && other.pending.count === 0) continue;
+    weights += weightOf(other);
+    activeUse.memory += charged(other, "memory");
+    activeUse.vcores += charged(other, "vcores");
+  }
+  const unlimited = userLimitFactor === Infinity || leaf.guarantee.memory === 0;
+  return byDimension((dimension) => {
+    const step = minAllocation[dimension];
+    const guarantee = Math.max(Math.floor(leaf.guarantee[dimension] + ROUNDING_ERROR), step);
+    const consumed = charged(leaf, dimension);
+    const current = consumed < guarantee ? guarantee : consumed + step;
+    const even = Math.ceil((among === "active" ? activeUse[dimension] + step : current) / (weights || 1));
+    const floor = Math.ceil((current * minUserLimitPercent) / 100);
+    const cap = unlimited ? leaf.max[dimension] : Math.floor(guarantee * userLimitFactor);
+    return roundDown(roundUp(Math.min(Math.max(even, floor), cap), step) * weightOf(user), step);
+  });
+}
+
+/** The user's limit, if they are past it. */
+export function exceededUserLimit(user: User, scheduler: SchedulerSettings): Resource | undefined {
+  const { spec, partition } = user.parent;
+  const canBind = spec.userLimitFactor !== Infinity || spec.minUserLimitPercent < 100;
+  if (scheduler.type !== "capacity" || !canBind) return undefined;
+  const limit = userLimit(user, scheduler.minAllocation);
+  const use = partition.measure(charged(user, "memory"), charged(user, "vcores"));
+  return use > partition.measure(limit.memory, limit.vcores) ? limit : undefined;
+}
+
+/** The penalty or user limit that keeps an app from another container, whatever its size. */
+export function appLimitOn(
+  account: AppAccount,
+  cluster: Pick<Cluster, "scheduler" | "now">,
+): Blocker | undefined {
+  const { queue, parent: user } = account;
+  if (queue.penaltyUntilMs > 0 && queue.penaltyUntilMs > cluster.now()) return { reason: "penalty", queue };
+  const limit = exceededUserLimit(user, cluster.scheduler);
+  return limit && { reason: "user-limit", queue, limitMb: limit.memory, usedMb: charged(user, "memory") };
+}
+
+export function maxLimitOn(leaf: Queue, size: Resource): Blocker | undefined {
+  const queue = queueAtMax(leaf, size);
+  return queue && { reason: "queue-max", queue, limitMb: queue.max.memory, usedMb: charged(queue, "memory") };
+}
+
+/** The capacity scheduler's two limits on AMs. Both are waived for a leaf's first, so one app always starts. */
+export function amLimitOn(
+  app: App,
+  leaf: Queue,
+  admitted: AdmittedAms,
+  { minAllocation }: SchedulerSettings,
+): Blocker | undefined {
+  if (admitted.inLeaf === 0) return undefined;
+  const { guarantee, partition, spec } = leaf;
+  const size = partition.measure(app.amSize.memory, app.amSize.vcores);
+  const shareOf = ({ memory, vcores }: Resource, factor: number) =>
+    roundUp(partition.measure(memory, vcores) * spec.maxAmShare * factor, minAllocation.memory);
+
+  const limitMb = Math.max(shareOf(guarantee, 1), shareOf(currentLimit(leaf, minAllocation), 1));
+  if (admitted.inLeaf + size > limitMb)
+    return { reason: "am-limit", queue: leaf, limitMb, usedMb: admitted.inLeaf };
+
+  if (admitted.ofUser === 0 || spec.userLimitFactor === Infinity) return undefined;
+  const userShare = Math.min(1, Math.max(spec.minUserLimitPercent / 100, 1 / admitted.users));
+  const userLimitMb = shareOf(guarantee, userShare * spec.userLimitFactor);
+  if (admitted.ofUser + size <= userLimitMb) return undefined;
+  return { reason: "user-am-limit", queue: leaf, limitMb: userLimitMb, usedMb: admitted.ofUser };
+}
