@@ -2,7 +2,7 @@ BIN := node_modules/.bin
 VITEST := $(BIN)/vitest run -c test/vitest.config.ts
 SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 
-.PHONY: build bundle test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop
+.PHONY: build bundle test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop test-web
 
 build: bundle
 	$(BIN)/tsc -p deploy/tsconfig.types.json
@@ -19,14 +19,19 @@ node_modules:
 test: build
 	$(VITEST) --project main
 
-test-oracle test-corpus test-docker test-hadoop: test-%: bundle
+test-oracle test-corpus test-docker test-web: test-%: bundle
 	$(VITEST) --project $*
+
+test-hadoop: build
+	test/hadoop/install.sh hadoop spark
+	$(VITEST) --project hadoop --no-file-parallelism
 
 lint: | node_modules
 	$(BIN)/biome check --error-on-warnings
 
 typecheck: | node_modules
 	$(BIN)/tsc
+	$(BIN)/tsc -p services/web/page
 
 demo: bundle
 	@sh deploy/demo.sh

@@ -6,6 +6,7 @@ const ENTRIES = {
   usurp: "services/cli/main.ts",
   index: "services/api/index.ts",
   host: "services/cluster/host.ts",
+  "chaos-worker": "services/chaos/worker.ts",
 };
 
 /** The CommonJS libraries in the bundle load Node's own modules with `require`. */
@@ -26,6 +27,16 @@ await build({
   banner: { js: REQUIRE },
   // An optional native add-on. msgpackr does without it.
   external: ["msgpackr-extract"],
+  logLevel: "warning",
+}).catch(() => process.exit(1));
+// The web view's script and styles, which are written into each page.
+if (existsSync("services/web/page/main.tsx")) await build({
+  entryPoints: ["services/web/page/main.tsx", "services/web/page/main.css"],
+  entryNames: "page",
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  target: "es2022",
   logLevel: "warning",
 }).catch(() => process.exit(1));
 if (existsSync("dist/usurp.js")) chmodSync("dist/usurp.js", 0o755);

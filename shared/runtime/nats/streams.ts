@@ -1,4 +1,4 @@
-/** The few JetStream operations that the journal, the store and the event stream are made of. */
+/** The few JetStream operations that the journal, the store and feeds are made of. */
 import { headers, type JetStreamManager, type NatsConnection, NatsError, type StreamConfig } from "nats";
 import type { Subjects } from "./subjects.ts";
 
@@ -9,7 +9,8 @@ const NO_MESSAGE_FOUND = 10037;
 const STREAMS = {
   journal: {},
   values: { max_msgs_per_subject: 1 },
-  events: {},
+  spool: {},
+  orders: { max_age: 3600e9 },
 } satisfies Record<string, Partial<StreamConfig>>;
 
 const failedWith = (error: unknown, code: number) =>
@@ -24,21 +25,21 @@ export interface Stored {
 export class Stream {
   readonly connection: NatsConnection;
   readonly name: string;
-  readonly #subject: string;
+  readonly subject: string;
   readonly #config: Partial<StreamConfig>;
   #manager: Promise<JetStreamManager> | undefined;
 
   constructor(connection: NatsConnection, subjects: Subjects, kind: keyof typeof STREAMS) {
     this.connection = connection;
     this.name = subjects.stream(kind);
-    this.#subject = subjects.internal(kind);
+    this.subject = subjects.internal(kind);
     this.#config = STREAMS[kind];
   }
 
   /** Keeps the stream if it is there already. On a NATS cluster, it outlasts the loss of one server. */
   async create(): Promise<void> {
     const manager = await this.connection.jetstreamManager({ timeout: 10_000 });
-    const config = { ...this.#config, name: this.name, subjects: [`${this.#subject}.>`] };
+    const config = { ...this.#config, name: this.name, subjects: [`${this.subject}.>`] };
     const servers = this.connection.info?.cluster ? (this.connection.info.connect_urls?.length ?? 3) : 1;
     await manager.streams.add({ ...config, num_replicas: servers >= 3 ? 3 : 1 });
   }
@@ -54,7 +55,7 @@ export class Stream {
     if (expectedLast !== undefined) expectation.set("Nats-Expected-Last-Subject-Sequence", `${expectedLast}`);
     try {
       const options = { headers: expectation, timeout: ANSWER_WITHIN_MS, retries: 1 };
-      await this.connection.jetstream().publish(`${this.#subject}.${key}`, data, options);
+      await this.connection.jetstream().publish(`${this.subject}.${key}`, data, options);
       return true;
     } catch (error) {
       if (failedWith(error, WRONG_LAST_SEQUENCE)) return false;
@@ -64,7 +65,7 @@ export class Stream {
 
   /** The message with this sequence, or the last under this key. */
   async get(which: number | string): Promise<Stored | undefined> {
-    const query = typeof which === "number" ? { seq: which } : { last_by_subj: `${this.#subject}.${which}` };
+    const query = typeof which === "number" ? { seq: which } : { last_by_subj: `${this.subject}.${which}` };
     try {
       return await (await this.#streams()).getMessage(this.name, query);
     } catch (error) {
@@ -85,7 +86,7 @@ export class Stream {
 
   /** Forgets everything before a sequence, or under a pattern of keys. */
   async purge(what: number | string): Promise<void> {
-    const request = typeof what === "number" ? { seq: what } : { filter: `${this.#subject}.${what}` };
+    const request = typeof what === "number" ? { seq: what } : { filter: `${this.subject}.${what}` };
     await (await this.#streams()).purge(this.name, request);
   }
 

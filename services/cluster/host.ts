@@ -1,0 +1,19 @@
+/** The entry of every child process. Its first message briefs it, and the rest are orders. */
+import { on } from "node:events";
+import type { Briefing, Order } from "./live/control.ts";
+import { openWorker } from "./live/open-worker.ts";
+import type { Worker } from "./live/worker.ts";
+
+/** The runner shows our standard error to the user. */
+function fail(error: unknown): never {
+  console.error(error);
+  process.exit(1);
+}
+
+process.on("disconnect", () => process.exit());
+
+let worker: Worker | undefined;
+for await (const [message] of on(process, "message")) {
+  if (worker) worker.obey(message as Order);
+  else ({ worker } = await openWorker(message as Briefing, fail));
+}

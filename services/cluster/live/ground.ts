@@ -1,0 +1,76 @@
+/** What a live cluster stands on: a NATS server, its streams, and the custody of its processes. */
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import { Custody } from "../../../shared/runtime/launchers/custody.ts";
+import { connectNats, type NatsAccess, resolveAccess } from "../../../shared/runtime/nats/connect.ts";
+import { NatsServer } from "../../../shared/runtime/nats/server.ts";
+import { Stream } from "../../../shared/runtime/nats/streams.ts";
+import { Subjects } from "../../../shared/runtime/nats/subjects.ts";
+import { within } from "../../../shared/runtime/within.ts";
+import type { SpoolPlace } from "./spool.ts";
+
+export interface GroundOptions {
+  /** A server that is not ours. Without it or `server`, a private one is started. */
+  nats?: string | NatsAccess | undefined;
+  /** A private server that many runs share, and that its owner closes. */
+  server?: NatsServer | undefined;
+  /** The cluster's token in subjects. A random one if left out. */
+  cluster?: string | undefined;
+  out?: string | undefined;
+}
+
+export interface Ground extends SpoolPlace {
+  readonly server: NatsServer | undefined;
+  readonly access: NatsAccess;
+  readonly custody: Custody;
+  readonly logFolder: string | undefined;
+  readonly closed: boolean;
+  close(): Promise<void>;
+}
+
+export async function layGround(options: GroundOptions, spool: "file" | "stream"): Promise<Ground> {
+  const undo: (() => Promise<unknown>)[] = [];
+  let closed = false;
+  const close = async () => {
+    closed = true;
+    for (const step of undo.splice(0).reverse()) await step();
+  };
+  try {
+    const { nats, out, cluster = randomBytes(4).toString("hex") } = options;
+    const given = typeof nats === "string" ? { url: nats } : nats;
+    const own = given || options.server ? undefined : await NatsServer.start();
+    if (own) undo.push(() => own.close());
+    const server = own ?? options.server;
+    const access = server?.access ?? resolveAccess(given as NatsAccess);
+    const connection = await connectNats(access, "usurp runner");
+    undo.push(() => connection.close());
+
+    const subjects = new Subjects(cluster);
+    const kinds = ["journal", "values", ...(spool === "stream" ? (["spool", "orders"] as const) : [])] as const;
+    for (const stream of kinds.map((kind) => new Stream(connection, subjects, kind))) {
+      await stream.create().catch((cause: Error) => {
+        throw new Error(`NATS at ${access.url} has no JetStream for us (${cause.message}). Start it with -js`, { cause });
+      });
+      if (!own) undo.push(() => within(2000, stream.delete()).catch(() => {}));
+    }
+
+    const custody = new Custody();
+    undo.push(() => custody.close());
+    return {
+      server,
+      access,
+      connection,
+      subjects,
+      custody,
+      spoolFile: spool === "file" ? join(custody.folder, "spool") : undefined,
+      logFolder: out === undefined ? undefined : join(out, "logs"),
+      get closed() {
+        return closed;
+      },
+      close,
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

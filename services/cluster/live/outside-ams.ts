@@ -1,0 +1,95 @@
+/** AMs that are commands: each attempt is a process group, with credentials for its own subjects alone. */
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Address } from "../../../shared/protocol/ids.ts";
+import { Job } from "../../../shared/protocol/work.ts";
+import { type Child, EXIT_KILLED, EXIT_NOT_STARTED } from "../../../shared/runtime/launchers/custody.ts";
+import type { Clock } from "../../../shared/runtime/nats/clock.ts";
+import { amEnvironment } from "../../../shared/runtime/nats/outside-am.ts";
+import type { Scenario } from "../../../shared/scenario/model.ts";
+import type { Ground } from "./ground.ts";
+import type { Presence } from "./presence.ts";
+
+const MOST_OUTPUT_CHARACTERS = 10_000_000;
+
+export type OnOutput = (attempt: Address, text: string) => void;
+
+function parseJob(json: string): Job | undefined {
+  try {
+    return Job.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
+
+export class OutsideAms {
+  readonly #commands: Map<string, string[] | undefined>;
+  readonly #ground: Ground;
+  readonly #clock: Clock;
+  readonly #onOutput: OnOutput | undefined;
+
+  constructor(scenario: Scenario, ground: Ground, clock: Clock, onOutput: OnOutput | undefined) {
+    this.#commands = new Map(scenario.apps.map(({ name, am }) => [name, am.command]));
+    this.#ground = ground;
+    this.#clock = clock;
+    this.#onOutput = onOutput;
+  }
+
+  /** Starts the command that the local scenario has for the job's app. No other can be run. */
+  start(attempt: Address, jobJson: string, exited: (code: number) => void): Presence {
+    const write = this.#writer(attempt);
+    let child: Child | undefined;
+    let killed = false;
+    const run = async () => {
+      const job = parseJob(jobJson);
+      const [program, ...args] = (job && this.#commands.get(job.name)) ?? [];
+      if (!job || !program) throw new Error("the scenario has no command for this app");
+      const { server, subjects, custody } = this.#ground;
+      const guest = await server?.admit(subjects.permissions(attempt));
+      try {
+        if (killed) return EXIT_KILLED;
+        const access = guest?.access ?? this.#ground.access;
+        const env = { ...process.env, ...amEnvironment({ access, subjects, clock: this.#clock, attempt, job }) };
+        child = custody.spawn(program, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+        child.process.on("error", (error) => write(`cannot start ${program}: ${error.message}\n`));
+        for (const stream of [child.process.stdout, child.process.stderr]) {
+          stream?.setEncoding("utf8").on("data", write);
+        }
+        return await child.exited;
+      } finally {
+        guest?.dismiss();
+      }
+    };
+    const ended = run().catch((error: Error) => {
+      write(`cannot start the AM: ${error.message}\n`);
+      return EXIT_NOT_STARTED;
+    });
+    ended.then(exited);
+    return {
+      get pid() {
+        return child?.process.pid;
+      },
+      kill() {
+        killed = true;
+        child?.signal("SIGKILL");
+        return ended;
+      },
+      pause: () => child?.signal("SIGSTOP"),
+      resume: () => child?.signal("SIGCONT"),
+    };
+  }
+
+  #writer(attempt: Address): (text: string) => void {
+    const { logFolder } = this.#ground;
+    let written = 0;
+    return (text) => {
+      if (written > MOST_OUTPUT_CHARACTERS) return;
+      written += text.length;
+      const kept = written > MOST_OUTPUT_CHARACTERS ? `${text}\n[the rest was dropped]\n` : text;
+      this.#onOutput?.(attempt, kept);
+      if (logFolder === undefined || this.#ground.closed) return;
+      mkdirSync(logFolder, { recursive: true });
+      appendFileSync(join(logFolder, `${attempt}.log`), kept);
+    };
+  }
+}
