@@ -2,7 +2,7 @@ BIN := node_modules/.bin
 VITEST := $(BIN)/vitest run -c test/vitest.config.ts
 SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 
-.PHONY: build bundle test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop test-web
+.PHONY: build bundle nats-server test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop test-web
 
 build: bundle
 	$(BIN)/tsc -p deploy/tsconfig.types.json
@@ -16,7 +16,10 @@ dist/usurp.js: $(SOURCES) | node_modules
 node_modules:
 	npm ci --ignore-scripts --no-audit --no-fund
 
-test: build
+nats-server:
+	@sh deploy/get-nats-server.sh
+
+test: build nats-server
 	$(VITEST) --project main
 
 test-oracle test-corpus test-docker test-web: test-%: bundle

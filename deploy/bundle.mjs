@@ -30,13 +30,14 @@ await build({
   logLevel: "warning",
 }).catch(() => process.exit(1));
 // The web view's script and styles, which are written into each page.
-if (existsSync("services/web/page/main.tsx")) await build({
-  entryPoints: ["services/web/page/main.tsx", "services/web/page/main.css"],
-  entryNames: "page",
-  outdir: "dist",
-  bundle: true,
-  minify: true,
-  target: "es2022",
-  logLevel: "warning",
-}).catch(() => process.exit(1));
+if (existsSync("services/web/page/main.tsx"))
+  await build({
+    entryPoints: ["services/web/page/main.tsx", "services/web/page/main.css"],
+    entryNames: "page",
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    target: "es2022",
+    logLevel: "warning",
+  }).catch(() => process.exit(1));
 if (existsSync("dist/usurp.js")) chmodSync("dist/usurp.js", 0o755);

@@ -46,10 +46,17 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
     undo.push(() => connection.close());
 
     const subjects = new Subjects(cluster);
-    const kinds = ["journal", "values", ...(spool === "stream" ? (["spool", "orders"] as const) : [])] as const;
+    const kinds = [
+      "journal",
+      "values",
+      ...(spool === "stream" ? (["spool", "orders"] as const) : []),
+    ] as const;
     for (const stream of kinds.map((kind) => new Stream(connection, subjects, kind))) {
       await stream.create().catch((cause: Error) => {
-        throw new Error(`NATS at ${access.url} has no JetStream for us (${cause.message}). Start it with -js`, { cause });
+        throw new Error(
+          `NATS at ${access.url} has no JetStream for us (${cause.message}). Start it with -js`,
+          { cause },
+        );
       });
       if (!own) undo.push(() => within(2000, stream.delete()).catch(() => {}));
     }

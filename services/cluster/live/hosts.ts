@@ -122,7 +122,11 @@ export class Hosts {
       // Its last turns may still be on their way, and the log must wait for them.
       setTimeout(() => this.remove(host), LAST_TURNS_WALL_MS).unref();
       if (host.dismissed) return;
-      failed(new Error(`process ${child.process.pid} of the cluster ended with status ${status}\n${stderr}`.trim()));
+      failed(
+        new Error(
+          `process ${child.process.pid} of the cluster ended with status ${status}\n${stderr}`.trim(),
+        ),
+      );
     });
     return this.add(host);
   }

@@ -65,7 +65,13 @@ export class LiveCluster {
     this.#ground = ground;
     this.#mode = options.mode;
     const { seed, untilMs = Infinity } = scenario;
-    const setup = { cluster: subjects.cluster, seed, speed, untilMs, recordMessages: recordsMessages(scenario) };
+    const setup = {
+      cluster: subjects.cluster,
+      seed,
+      speed,
+      untilMs,
+      recordMessages: recordsMessages(scenario),
+    };
     const worker = new Worker({
       id: RUNNER,
       setup,
@@ -170,9 +176,10 @@ export class LiveCluster {
   }
 
   #hear(report: Report, host: HostHandle): void {
-    if (report.is !== "matched") return this.stage.hear(report);
-    this.runner?.matched(report.matches);
-    this.#faultsInForce().then(() => host.order({ do: "proceed", hold: report.hold }));
+    if (report.is === "matched") {
+      this.runner?.matched(report.matches);
+      this.#faultsInForce().then(() => host.order({ do: "proceed", hold: report.hold }));
+    } else this.stage.hear(report);
   }
 
   async #faultsInForce(): Promise<void> {

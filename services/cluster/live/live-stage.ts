@@ -71,7 +71,8 @@ export class LiveStage implements Stage {
     const dead = within(CONFIRM_KILL_WALL_MS, presence.kill(!daemonOnly));
     this.#dying = Promise.all([this.#dying, dead]).then(() => {});
     // The fault's event is stamped once its victims are dead, and must come before anyone hears of them.
-    if (roleOf(address) === "am") dead.then(() => setImmediate(() => this.#launches.ended(address, EXIT_KILLED)));
+    if (roleOf(address) === "am")
+      dead.then(() => setImmediate(() => this.#launches.ended(address, EXIT_KILLED)));
     else if (!daemonOnly) this.#machineDied(address);
   }
 
@@ -138,7 +139,10 @@ export class LiveStage implements Stage {
     if (this.#closing || !this.#launches.add({ id, owner, attempt }, life)) return;
     if (work.kind === "command") {
       const exited = (code: number) => this.#ended(attempt, code);
-      this.#present.set(attempt, this.#options.outsideAms.start(attempt, work.environment.USURP_JOB ?? "", exited));
+      this.#present.set(
+        attempt,
+        this.#options.outsideAms.start(attempt, work.environment.USURP_JOB ?? "", exited),
+      );
     } else if (!this.#start(attempt, { role: "am", job: work.job })) {
       this.#launches.ended(attempt, EXIT_NOT_STARTED);
     }

@@ -49,7 +49,10 @@ export class OutsideAms {
       try {
         if (killed) return EXIT_KILLED;
         const access = guest?.access ?? this.#ground.access;
-        const env = { ...process.env, ...amEnvironment({ access, subjects, clock: this.#clock, attempt, job }) };
+        const env = {
+          ...process.env,
+          ...amEnvironment({ access, subjects, clock: this.#clock, attempt, job }),
+        };
         child = custody.spawn(program, args, { env, stdio: ["ignore", "pipe", "pipe"] });
         child.process.on("error", (error) => write(`cannot start ${program}: ${error.message}\n`));
         for (const stream of [child.process.stdout, child.process.stderr]) {

@@ -25,7 +25,8 @@ export function childPlacement(scenario: Scenario, hosts: Hosts, clock: Clock, i
   /** An NM goes back to the same host, where its commands may still be running. */
   const homes = new Map<string, HostHandle>();
   let turn = 0;
-  if (isolate || scenario.faults.some((fault) => fault.do === "kill" || fault.do === "pause")) hosts.keepSpare();
+  if (isolate || scenario.faults.some((fault) => fault.do === "kill" || fault.do === "pause"))
+    hosts.keepSpare();
 
   return (part) => {
     const own = () => alone(hosts.start(part.address), hosts, clock);

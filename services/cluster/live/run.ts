@@ -27,7 +27,16 @@ const PROGRESS_WALL_MS = 100;
 const MOST_ISOLATED_NODES = 500;
 
 export async function runScenario(scenario: Scenario, controls: LiveControls = {}): Promise<Summary> {
-  const { speed = 1, logLevel = "info", isolate = false, out, onEvent, onProgress, onOutput, signal } = controls;
+  const {
+    speed = 1,
+    logLevel = "info",
+    isolate = false,
+    out,
+    onEvent,
+    onProgress,
+    onOutput,
+    signal,
+  } = controls;
   const startedMs = performance.now();
   await refuseUnrunnable(scenario, controls);
   const checker = new Checker(scenario);
@@ -72,10 +81,15 @@ export async function runScenario(scenario: Scenario, controls: LiveControls = {
   return summary;
 }
 
-async function refuseUnrunnable(scenario: Scenario, { speed = 1, nats, isolate }: LiveControls): Promise<void> {
+async function refuseUnrunnable(
+  scenario: Scenario,
+  { speed = 1, nats, isolate }: LiveControls,
+): Promise<void> {
   if (!(speed > 0 && Number.isFinite(speed))) throw new InputError("the speed must be a number above 0");
   if (isolate && scenario.nodes.length > MOST_ISOLATED_NODES) {
-    throw new InputError(`--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`);
+    throw new InputError(
+      `--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`,
+    );
   }
   if (nats && scenario.faults.some((fault) => "target" in fault && fault.target === "nats")) {
     throw new InputError("a fault hits `nats`, and faults hit only what the run started. Leave out --nats");

@@ -2,7 +2,7 @@
 import type { Event } from "../../../shared/protocol/events.ts";
 import { type Address, RUNNER } from "../../../shared/protocol/ids.ts";
 import type { Actor, Context, Launcher } from "../../../shared/runtime/actor.ts";
-import type { Edge } from "../../../shared/runtime/edge/edge.ts";
+import type { Edge, SteppingContext } from "../../../shared/runtime/edge/edge.ts";
 import { Clock } from "../../../shared/runtime/nats/clock.ts";
 import { type NatsConnection, roundTrip } from "../../../shared/runtime/nats/connect.ts";
 import { LiveHost } from "../../../shared/runtime/nats/live-host.ts";
@@ -94,7 +94,7 @@ export class Worker {
       .catch(this.#options.failed);
   }
 
-  add<A extends Actor>(address: Address, life: number, create: (context: Context) => A): Edge<A> {
+  add<A extends Actor>(address: Address, life: number, create: (context: SteppingContext) => A): Edge<A> {
     const log = this.log.child({ actor: address, life });
     const launcher = this.#launcher.of(address, life, () => this.#host.edge(address)?.life === life);
     return this.#host.add({ address, life }, { launcher, log }, create);

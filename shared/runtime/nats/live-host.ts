@@ -1,7 +1,7 @@
 /** The live runtime: runs any number of actors in this process, on one NATS connection. */
 import { type Address, RM, roleOf } from "../../protocol/ids.ts";
 import type { Actor, Context, Journal, Launcher, Log, Store } from "../actor.ts";
-import { Edge } from "../edge/edge.ts";
+import { Edge, type SteppingContext } from "../edge/edge.ts";
 import type { Host } from "../edge/host.ts";
 import { Network } from "../edge/network.ts";
 import { Triggers } from "../edge/triggers.ts";
@@ -88,7 +88,7 @@ export class LiveHost {
   add<A extends Actor>(
     { address, life }: Pick<Context, "address" | "life">,
     services: { launcher: Launcher; log: Log },
-    create: (context: Context) => A,
+    create: (context: SteppingContext) => A,
   ): Edge<A> {
     this.drop(address);
     const edge = new Edge({ ...this.#shared, ...services }, address, life, create);

@@ -1,0 +1,11 @@
+#!/bin/sh
+# One queue reclaims its share from a checkpointing AM: as real processes if it can be, or else simulated.
+set -e
+if sh deploy/get-nats-server.sh; then
+  set -- run rebalance --speed 10
+else
+  echo "Simulating instead." >&2
+  set -- sim rebalance
+fi
+echo "\$ npx usurp $*"
+node dist/usurp.js "$@"
