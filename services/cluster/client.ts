@@ -9,6 +9,9 @@ import { TimedCaller } from "./timed-caller.ts";
 /** The app's id, and why the RM turned it away if it did. */
 export type Submitted = (app: string, refusal: string | undefined) => void;
 
+/** What a submission can say beyond a scenario's app. */
+export type Given = Partial<Pick<Submission, "applicationId" | "applicationType" | "tags">>;
+
 /** Submits a scenario's apps, one at a time so that their order holds whatever the network does. */
 export class Client implements Actor {
   readonly #context: Context;
@@ -35,8 +38,11 @@ export class Client implements Actor {
     this.#caller.receive(message);
   }
 
-  submit(spec: AppSpec, submitted?: Submitted): void {
-    this.#inTurn(() => this.#obtainId(spec, submitted));
+  submit(spec: AppSpec, submitted?: Submitted, given: Given = {}): void {
+    this.#inTurn(() => {
+      if (given.applicationId) this.#submitAs(given.applicationId, spec, given, submitted);
+      else this.#obtainId((app) => this.#submitAs(app, spec, given, submitted));
+    });
   }
 
   #submitFrom(first: number): void {
@@ -66,17 +72,23 @@ export class Client implements Actor {
     }
   }
 
-  #obtainId(spec: AppSpec, submitted: Submitted | undefined): void {
+  #obtainId(obtained: (app: string) => void): void {
     this.#caller.call(RM, "getNewApplication", {}, ({ body, error }) => {
-      if (!body) throw new Error(`the RM gave no id for ${spec.name}: ${error.message}`);
-      this.#submitAs(body.applicationId, spec, submitted);
+      if (!body) throw new Error(`the RM gave no application id: ${error.message}`);
+      obtained(body.applicationId);
     });
   }
 
-  #submitAs(app: string, spec: AppSpec, submitted: Submitted | undefined): void {
+  #submitAs(app: string, spec: AppSpec, given: Given, submitted: Submitted | undefined): void {
     const work = this.#workOf(spec);
-    this.#caller.call(RM, "submitApplication", submissionOf(app, spec, work), ({ body, error }) => {
-      if (!body) throw new Error(`the RM refused ${spec.name}: ${error.message}`);
+    const submission = { ...given, ...submissionOf(app, spec, work) };
+    this.#caller.call(RM, "submitApplication", submission, ({ body, error }) => {
+      if (!body) {
+        if (!submitted) throw new Error(`the RM refused ${spec.name}: ${error.message}`);
+        submitted(app, error.message);
+        this.#next();
+        return;
+      }
       const tasks = spec.tasks.reduce((sum, group) => sum + group.count, 0);
       this.#context.emit({ type: "submit", app, name: spec.name, tasks });
       const rejected = body.state === "FAILED" || body.state === "KILLED";
