@@ -1,0 +1,103 @@
+/** Reports on apps and their attempts, as Hadoop's clients read them. */
+import type * as ours from "../../shared/protocol/reports.ts";
+import { NOTHING } from "../../shared/protocol/resource.ts";
+import { type Ask, allPages, type Cluster, unixMs } from "./cluster.ts";
+import { appNumbers, attemptNumbers, containerNumbers } from "./ids.ts";
+import type { ApplicationFilter } from "./schema/client-protocol.ts";
+import { type ApplicationReport, ATTEMPT_STATES, type AttemptReport } from "./schema/reports.ts";
+import type { Site } from "./site.ts";
+import type { Read, Written } from "./wire/protobuf.ts";
+
+type Filter = Read<typeof ApplicationFilter>;
+
+const orNotApplicable = (text: string) => text || "N/A";
+
+function resourceSeconds({ memorySeconds, vcoreSeconds }: { memorySeconds: number; vcoreSeconds: number }) {
+  return [
+    { key: "memory-mb", value: Math.round(memorySeconds) },
+    { key: "vcores", value: Math.round(vcoreSeconds) },
+  ];
+}
+
+export function applicationReport(
+  { cluster, tokens }: Site,
+  app: ours.ApplicationReport,
+  reader: string,
+): Written<typeof ApplicationReport> {
+  const attempt = app.attempts.at(-1)?.attemptId;
+  const { user, queue, name, state, diagnostics, finalStatus, progress, applicationType, tags } = app;
+  return {
+    ...{ user, queue, name, state, diagnostics, finalStatus, progress, applicationType, tags },
+    applicationId: appNumbers(app.applicationId),
+    currentAttemptId: attempt ? attemptNumbers(attempt) : undefined,
+    host: orNotApplicable(app.host),
+    rpcPort: app.rpcPort,
+    trackingUrl: orNotApplicable(app.trackingUrl),
+    originalTrackingUrl: orNotApplicable(app.trackingUrl),
+    submittedAt: unixMs(cluster, app.submittedMs),
+    startedAt: unixMs(cluster, app.submittedMs),
+    launchedAt: unixMs(cluster, app.launchedMs),
+    finishedAt: unixMs(cluster, app.endedMs),
+    priority: { priority: app.priority },
+    logAggregation: "DISABLED",
+    unmanaged: app.unmanaged,
+    // Whoever submitted an unmanaged AM starts it too, and so needs its token.
+    amRmToken: app.unmanaged && attempt && reader === user ? tokens.forAm(attempt) : undefined,
+    usage: {
+      containers: app.containers,
+      used: app.used,
+      reserved: NOTHING,
+      needed: app.used,
+      seconds: resourceSeconds(app),
+      preemptedSeconds: resourceSeconds(app.preempted),
+    },
+  };
+}
+
+const isPublic = (state: string): state is keyof typeof ATTEMPT_STATES =>
+  Object.hasOwn(ATTEMPT_STATES, state);
+
+export function attemptReports(cluster: Cluster, app: ours.ApplicationReport) {
+  return app.attempts.map(
+    ({ attemptId, state, containerId, startedMs, endedMs }): Written<typeof AttemptReport> => ({
+      attemptId: attemptNumbers(attemptId),
+      state: isPublic(state) ? state : "FINISHING",
+      amContainerId: containerId ? containerNumbers(containerId) : undefined,
+      host: orNotApplicable(app.host),
+      rpcPort: app.rpcPort,
+      trackingUrl: orNotApplicable(app.trackingUrl),
+      startedAt: unixMs(cluster, startedMs),
+      finishedAt: unixMs(cluster, endedMs),
+    }),
+  );
+}
+
+export function listApplications(ask: Ask, states: Filter["states"]): Promise<ours.ApplicationReport[]> {
+  return allPages(async (offset) => {
+    const page = await ask("getApplications", { states: states.length > 0 ? states : undefined, offset });
+    return [page.applications, page.total];
+  });
+}
+
+/** A queue can be named by its path, or by its own name alone. */
+export const namesOfQueue = (path: string) => [path, path.slice(path.lastIndexOf(".") + 1)];
+
+const lower = (text: string) => text.toLowerCase();
+const admits = (wanted: string[], values: string[]) =>
+  wanted.length === 0 || values.some((value) => wanted.includes(value));
+
+/** Each part of the filter that is left empty, or at 0, lets everything through. */
+export function matches(cluster: Cluster, filter: Filter, app: ours.ApplicationReport, reader: string) {
+  const within = (ms: number | undefined, from: number, until: number) =>
+    unixMs(cluster, ms) >= from && unixMs(cluster, ms) <= (until || Infinity);
+  return (
+    admits(filter.types.map(lower), [lower(app.applicationType)]) &&
+    admits(filter.tags.map(lower), app.tags.map(lower)) &&
+    admits(filter.users, [app.user]) &&
+    admits(filter.queues, namesOfQueue(app.queue)) &&
+    (filter.name === "" || filter.name === app.name) &&
+    (filter.scope !== "OWN" || app.user === reader) &&
+    within(app.submittedMs, filter.startedFrom, filter.startedUntil) &&
+    within(app.endedMs, filter.finishedFrom, filter.finishedUntil)
+  );
+}

@@ -1,0 +1,53 @@
+/** All that the gateway needs of a cluster. */
+import { type Address, RM } from "../../shared/protocol/ids.ts";
+import type { Call, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
+import type { Answer } from "../../shared/runtime/rpc.ts";
+import type { Scenario } from "../../shared/scenario/model.ts";
+import { javaError } from "./exceptions.ts";
+import type { Session } from "./wire/service.ts";
+
+export interface Cluster {
+  readonly scenario: Pick<Scenario, "nodes" | "scheduler">;
+  readonly zeroUnixMs: number;
+  readonly speed: number;
+  readonly client: {
+    /** Repeats the call until it is answered, so a Hadoop client simply waits out a failover. */
+    call<C extends Call>(
+      from: Address,
+      to: Address,
+      call: C,
+      body: RequestBody<C>,
+      signal?: AbortSignal,
+    ): Promise<Answer<C>>;
+  };
+}
+
+/** Makes one call, and throws a refusal as its Java exception. */
+export type Ask = <C extends Call>(call: C, body: RequestBody<C>) => Promise<ReplyBody<C>>;
+
+export function asker({ client }: Cluster, from: Address, to: Address, signal: AbortSignal): Ask {
+  return async (call, body) => {
+    const answer = await client.call(from, to, call, body, signal);
+    if (answer.error) throw javaError(answer.error);
+    return answer.body;
+  };
+}
+
+export function clientAsker(cluster: Cluster, { signal }: Session): Ask {
+  return asker(cluster, "client-hadoop", RM, signal);
+}
+
+/** Reads a list that the RM hands out a page at a time. */
+export async function allPages<Item>(page: (offset: number) => Promise<[items: Item[], total: number]>) {
+  const all: Item[] = [];
+  for (;;) {
+    const [items, total] = await page(all.length);
+    all.push(...items);
+    if (items.length === 0 || all.length >= total) return all;
+  }
+}
+
+/** Hadoop's form of a moment: Unix milliseconds, and 0 for "not yet". */
+export function unixMs({ zeroUnixMs, speed }: Cluster, scenarioMs: number | undefined): number {
+  return scenarioMs === undefined ? 0 : Math.round(zeroUnixMs + scenarioMs / speed);
+}
