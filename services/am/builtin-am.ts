@@ -23,24 +23,25 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
   readonly #job: Job;
   readonly #client: AmClient;
   readonly #backlog: Backlog;
-  readonly #history: JobHistory;
+  readonly #history: JobHistory | undefined;
   readonly #yielder: Yielder;
   /** Tasks put back to wait whose last container may yet turn out to be running, or to have finished. */
   #orphans = new Map<string, Orphan>();
   /** What has become of the AM's own container. */
   #own: "safe" | "warned" | "leaving" = "safe";
 
-  constructor(context: Context, job: Job) {
+  /** Without `history`, which needs the cluster's store, each attempt begins the job anew. */
+  constructor(context: Context, job: Job, { history = true } = {}) {
     this.#context = context;
     this.#job = job;
     this.#client = new AmClient(context, job.heartbeatMs, this);
     this.#backlog = new Backlog(context, job, this.#client.asks);
-    this.#history = new JobHistory(context, this.#backlog, this.runs);
+    if (history) this.#history = new JobHistory(context, this.#backlog, this.runs);
     this.#yielder = new Yielder(context, job, this.#client, this);
   }
 
   start(): void {
-    if (!this.#isRetry) this.#client.start();
+    if (!this.#isRetry || !this.#history) this.#client.start();
     else {
       this.#history.read((orphans) => {
         this.#orphans = orphans;
@@ -89,7 +90,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     const { durationMs, checkpoint } = task.group.spec;
     const restoreMs = task.savedMs > 0 ? (checkpoint?.restoreMs ?? 0) : 0;
     this.runs.set(container.id, newRun(task, container, this.#context.now() + restoreMs));
-    this.#history.changed();
+    this.#history?.changed();
     const resume = task.ranBefore;
     this.#client.launch(container, { kind: "task", task: taskName(task), durationMs, checkpoint, resume });
   }
@@ -167,12 +168,14 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (total > 0) this.#client.progress = 1 - unfinished / total;
     const { ownContainerId } = this.#client;
     if (unfinished === 0 && this.#job.tasks.length > 0) {
-      this.#history.cancel();
+      this.#history?.cancel();
       this.#client.finish("SUCCEEDED");
     } else if (this.#own === "warned" && this.runs.size === 0 && ownContainerId) {
       this.#own = "leaving";
-      this.#history.write(() => this.#client.release(ownContainerId));
-    } else this.#history.writeIfDue();
+      const leave = () => this.#client.release(ownContainerId);
+      if (this.#history) this.#history.write(leave);
+      else leave();
+    } else this.#history?.writeIfDue();
   }
 
   get #isRetry(): boolean {
@@ -183,7 +186,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     const orphan = this.#orphans.get(containerId);
     this.#orphans.delete(containerId);
     if (!orphan || !this.#backlog.reclaim(orphan.task)) return undefined;
-    this.#history.changed();
+    this.#history?.changed();
     return orphan;
   }
 
@@ -192,7 +195,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (!run) return undefined;
     run.fallback?.cancel();
     this.runs.delete(containerId);
-    this.#history.changed();
+    this.#history?.changed();
     return run.task;
   }
 

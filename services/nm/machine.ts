@@ -103,10 +103,14 @@ export class Machine implements TaskHost {
     }
   }
 
-  exited(container: NodeContainer, code: number): void {
+  exited(container: NodeContainer, code: number, diagnostics?: string): void {
     if (!lifecycle.fire(container, "EXIT", this.context)) return;
     const { task } = container;
-    container.ending ??= completion(container.id, code, code === 0 ? "" : `The process exited with ${code}`);
+    container.ending ??= completion(
+      container.id,
+      code,
+      diagnostics ?? (code === 0 ? "" : `The process exited with ${code}`),
+    );
     task?.end();
     container.task = undefined;
     const event = processEvent(container, "exited", task?.clock.progressMs);
@@ -146,7 +150,7 @@ export class Machine implements TaskHost {
       this.#occupy(container, 1);
       if (work.kind === "task")
         container.task = new EmulatedTask(this, container, work, clock && { ...clock });
-      else this.context.launcher.attach(id, (code) => this.exited(container, code));
+      else this.context.launcher.attach(id, (code, why) => this.exited(container, code, why));
     }
     for (const container of this.containers.values()) {
       if (container.state !== "KILLING") container.task?.run();
@@ -190,7 +194,7 @@ export class Machine implements TaskHost {
     const attempt = am
       ? attemptId(grant.containerToken.app, parseContainerId(id)?.attempt ?? 1)
       : startedBy.from;
-    this.context.launcher.launch({ id, attempt, am, work }, (code) => this.exited(container, code));
+    this.context.launcher.launch({ id, attempt, am, work }, (code, why) => this.exited(container, code, why));
   }
 
   #report({ grant, startedBy }: NodeContainer, status: ContainerStatus): void {
