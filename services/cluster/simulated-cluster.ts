@@ -17,7 +17,7 @@ import { NATS, type Stage } from "./stage.ts";
 /** Fixed, so that ids are the same in every replay. */
 const CLUSTER_TIMESTAMP = 1_700_000_000_000;
 
-const NO_NATS: NetworkRule = { targets: ["*"], peers: ["*"], ...TOTAL_LOSS };
+const NO_NATS: NetworkRule = { id: 0, targets: ["*"], peers: ["*"], ...TOTAL_LOSS };
 
 export type SimulationModes = Partial<
   Pick<SimulationOptions, "recordMessages" | "everyBeat" | "transcoder" | "createAm">

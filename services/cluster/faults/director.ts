@@ -2,7 +2,7 @@ import type { Event } from "../../../shared/protocol/events.ts";
 import { RM } from "../../../shared/protocol/ids.ts";
 import type { Context } from "../../../shared/runtime/actor.ts";
 import type { Match } from "../../../shared/runtime/edge/triggers.ts";
-import type { Fault, FaultAction, Scenario } from "../../../shared/scenario/model.ts";
+import type { Fault, FaultAction, Scenario, Trigger } from "../../../shared/scenario/model.ts";
 import type { Stage } from "../stage.ts";
 import type { TimedCaller } from "../timed-caller.ts";
 import { crash, killApp, preempt } from "./app-faults.ts";
@@ -24,6 +24,7 @@ export class FaultDirector {
   readonly #nodes: NodeFaults;
   /** For each trigger that has yet to fire, by its fault's index, the matches that it still needs. */
   readonly #matchesNeeded = new Map<number, number>();
+  readonly #fired = new Set<number>();
 
   constructor(context: Context, scenario: Scenario, stage: Stage, caller: TimedCaller) {
     this.#context = context;
@@ -47,7 +48,7 @@ export class FaultDirector {
   start(): void {
     this.#faults.forEach((fault, index) => {
       if (fault.when) this.#matchesNeeded.set(index, fault.when.nth);
-      else this.#later(fault.atMs - this.#context.now(), () => this.perform(fault, undefined));
+      else this.#later(fault.atMs - this.#context.now(), () => this.#fire(index, undefined));
     });
     this.#arm();
   }
@@ -65,11 +66,18 @@ export class FaultDirector {
       return;
     }
     this.#matchesNeeded.delete(index);
-    this.#arm();
     // Live, the match can come before the log has caught up.
     this.observe(event);
-    if (fault.when.delayMs > 0) this.#later(fault.when.delayMs, () => this.perform(fault, event));
-    else this.perform(fault, event);
+    if (fault.when.delayMs > 0) {
+      this.#arm();
+      this.#later(fault.when.delayMs, () => this.#fire(index, event));
+    } else this.#fire(index, event);
+  }
+
+  #fire(index: number, cause: Cause): void {
+    this.#fired.add(index);
+    if (this.#matchesNeeded.size > 0 || cause) this.#arm();
+    this.perform(this.#faults[index] as Fault, cause);
   }
 
   perform(action: FaultAction, cause: Cause): void {
@@ -98,7 +106,10 @@ export class FaultDirector {
   };
 
   #arm(): void {
-    const triggers = this.unfired.map((fault) => ({ fault, match: this.#faults[fault]?.when?.match ?? {} }));
+    const triggers = this.unfired.flatMap((fault) => {
+      const { match, after } = (this.#faults[fault] as Fault).when as Trigger;
+      return after === undefined || this.#fired.has(after - 1) ? [{ fault, match }] : [];
+    });
     this.#scene.stage.setTriggers(triggers);
   }
 

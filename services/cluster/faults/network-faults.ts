@@ -11,6 +11,7 @@ export const TOTAL_LOSS = { drop: 1, duplicate: 0, delayMs: 0, jitterMs: 0 } as 
 export class NetworkFaults {
   readonly #scene: Scene;
   #rules: readonly NetworkRule[] = [];
+  #imposed = 0;
 
   constructor(scene: Scene) {
     this.#scene = scene;
@@ -25,9 +26,9 @@ export class NetworkFaults {
   }
 
   disturb(action: Action<"network">, cause: Cause): void {
-    const { target, call, only, drop, duplicate, delayMs, jitterMs } = action;
+    const { target, call, only, times, drop, duplicate, delayMs, jitterMs } = action;
     const targets = target ? this.#patterns(target, cause) : EVERYONE;
-    this.#impose(action, { targets, peers: EVERYONE, call, only, drop, duplicate, delayMs, jitterMs });
+    this.#impose(action, { targets, peers: EVERYONE, call, only, times, drop, duplicate, delayMs, jitterMs });
   }
 
   /** Every link goes through NATS. */
@@ -36,7 +37,8 @@ export class NetworkFaults {
     return targets.flatMap((target) => this.#scene.roster.patterns(target, cause));
   }
 
-  #impose(action: Action<"partition" | "network">, rule: NetworkRule): void {
+  #impose(action: Action<"partition" | "network">, terms: Omit<NetworkRule, "id">): void {
+    const rule = { id: ++this.#imposed, ...terms };
     const { announce, later } = this.#scene;
     const target = action.target ?? [];
     announce(action.do, target, [...rule.targets]);

@@ -10,6 +10,8 @@ export type AddressPattern = string;
 
 /** Plain data, so that it can be sent to other processes. */
 export interface NetworkRule {
+  /** The same each time that the rule is sent. */
+  readonly id: number;
   readonly targets: readonly AddressPattern[];
   /** The other end of the link. `others` is whoever is not a target. */
   readonly peers: readonly AddressPattern[] | "others";
@@ -17,6 +19,8 @@ export interface NetworkRule {
   readonly oneWay?: "in" | "out" | undefined;
   readonly call?: string | undefined;
   readonly only?: "request" | "reply" | undefined;
+  /** Only the first so many messages that it covers, in each process. */
+  readonly times?: number | undefined;
   readonly drop: number;
   readonly duplicate: number;
   readonly delayMs: number;
@@ -38,6 +42,7 @@ export const UNTOUCHED: Arrivals = [0];
 export class Network {
   rules: readonly NetworkRule[] = [];
   readonly #seed: number;
+  readonly #uses = new Map<number, number>();
 
   constructor(seed: number) {
     this.#seed = mix(1, seed);
@@ -52,11 +57,18 @@ export class Network {
   arrivals(passage: Passage, nowMs: number, draw: () => number): Arrivals {
     let arrivals = UNTOUCHED;
     for (const rule of this.rules) {
-      if (!applies(rule, passage)) continue;
+      if (!applies(rule, passage) || this.#isSpent(rule)) continue;
       const link = mixText(mixText(this.#seed, passage.from), passage.to);
       arrivals = disturb(arrivals, rule, mix(mix(link, nowMs), draw()));
     }
     return arrivals;
+  }
+
+  #isSpent({ id, times }: NetworkRule): boolean {
+    if (times === undefined) return false;
+    const uses = this.#uses.get(id) ?? 0;
+    this.#uses.set(id, uses + 1);
+    return uses >= times;
   }
 }
 
