@@ -56,7 +56,14 @@ export type Order =
   | { readonly do: "exited"; readonly id: string; readonly code: number }
   | { readonly do: "stop" };
 
+export interface AddressedOrder {
+  readonly to: string;
+  readonly order: Order;
+}
+
 export type Report =
+  /** A process that had joined is going, and this is its last turn. */
+  | { readonly is: "leaving" }
   | { readonly is: "matched"; readonly hold: number; readonly matches: readonly Match[] }
   | { readonly is: "launch"; readonly owner: Address; readonly life: number; readonly launch: Launch }
   | { readonly is: "attach"; readonly owner: Address; readonly id: string }

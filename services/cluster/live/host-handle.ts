@@ -7,6 +7,8 @@ export class HostHandle {
   readonly child: Child | undefined;
   /** Scenario time, as of its last turn. */
   markMs: number;
+  /** When that turn was read, in wall time. */
+  heardAtMs = performance.now();
   /** Whether its end, should it come, is our doing. */
   dismissed = false;
   readonly #deliver: (order: Order) => void;
@@ -28,6 +30,10 @@ export class HostHandle {
     return this.#paused;
   }
 
+  get obeyedAll(): boolean {
+    return this.#obeyed >= this.#ordered;
+  }
+
   order(order: Order): void {
     this.#ordered++;
     this.#deliver(order);
@@ -45,6 +51,7 @@ export class HostHandle {
   hear({ t, lagMs, obeyed }: Turn): number {
     const afterPause = this.#paused || this.markMs <= this.#resumedMs || t - lagMs <= this.#resumedMs;
     this.markMs = t;
+    this.heardAtMs = performance.now();
     this.#obeyed = Math.max(this.#obeyed, obeyed);
     if (this.#waiting.length > 0) this.#wake();
     return afterPause ? 0 : lagMs;

@@ -37,10 +37,12 @@ export class Hosts {
     return this.#byId.get(id);
   }
 
-  /** The time before which every host has written all that it will. */
+  /** The time before which every host has written all that it will, unless it is paused. */
   get earliestMarkMs(): number {
     let earliestMs = Infinity;
-    for (const { markMs } of this.#byId.values()) earliestMs = Math.min(earliestMs, markMs);
+    for (const host of this.#byId.values()) {
+      if (!host.paused) earliestMs = Math.min(earliestMs, host.markMs);
+    }
     return earliestMs;
   }
 

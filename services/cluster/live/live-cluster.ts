@@ -1,6 +1,6 @@
 /** A scenario's cluster as real processes: the runner's side of it, from the first process to the last. */
-import type { EndEvent, Event } from "../../../shared/protocol/events.ts";
-import { RUNNER } from "../../../shared/protocol/ids.ts";
+import type { EndEvent, Event, FaultEvent } from "../../../shared/protocol/events.ts";
+import { type Address, RUNNER } from "../../../shared/protocol/ids.ts";
 import type { Edge } from "../../../shared/runtime/edge/edge.ts";
 import { idleLauncher } from "../../../shared/runtime/launchers/idle.ts";
 import { type Clock, unixMs } from "../../../shared/runtime/nats/clock.ts";
@@ -11,7 +11,7 @@ import { CLIENT, nmAddress, recordsMessages, rmAddress } from "../cast.ts";
 import { Client } from "../client.ts";
 import { Runner } from "../runner.ts";
 import { Collector } from "./collector.ts";
-import type { Briefing, Report } from "./control.ts";
+import type { Briefing, Report, Setup } from "./control.ts";
 import type { Ground } from "./ground.ts";
 import { HostHandle } from "./host-handle.ts";
 import { Hosts } from "./hosts.ts";
@@ -40,6 +40,7 @@ export interface ClusterOptions {
 const PATIENCE_WALL_MS = 10_000;
 
 export class LiveCluster {
+  readonly setup: Setup;
   readonly clock: Clock;
   readonly hosts: Hosts;
   readonly stage: LiveStage;
@@ -53,7 +54,8 @@ export class LiveCluster {
   #client: Edge<Client> | undefined;
   #end: (reason: EndEvent["reason"]) => void = () => {};
   #failure: { error: unknown } | undefined;
-  readonly #ending = new Promise<EndEvent["reason"]>((resolve) => {
+  /** Resolves when the run should end. */
+  readonly ending = new Promise<EndEvent["reason"]>((resolve) => {
     this.#end = resolve;
   });
 
@@ -87,6 +89,7 @@ export class LiveCluster {
     const home = hosts.add(new HostHandle(RUNNER, 0, (order) => worker.obey(order)));
     home.order({ do: "name", name: RUNNER });
     this.#worker = worker;
+    this.setup = setup;
     this.clock = clock;
     this.hosts = hosts;
     this.stage = new LiveStage({
@@ -119,14 +122,46 @@ export class LiveCluster {
     return this.#client;
   }
 
-  /** Starts every first process while the clock stands at 0, and then the clock. */
-  async begin(): Promise<void> {
+  /** Once `ready`, starts the first actors while the clock stands at 0, and then the clock. */
+  async begin(ready?: Promise<void>): Promise<void> {
+    await this.#begin(ready).catch((error) => this.fail(error));
+  }
+
+  /** A host has gone without a word. Its actors go into the log as killed. */
+  lose(host: HostHandle): void {
+    const { stage } = this;
+    this.hosts.remove(host);
+    this.#direct(stage.residentsOf(host), (address) => {
+      if (!stage.isUp(address)) return undefined;
+      const actors = [address, ...stage.diesWith(address, false)];
+      stage.kill(address, false);
+      return { type: "fault", do: "kill", target: address, actors };
+    });
+  }
+
+  revive(addresses: Address[]): void {
+    this.#direct(addresses, (address) => {
+      if (this.stage.isUp(address)) return undefined;
+      this.stage.restart(address, false);
+      return { type: "fault", do: "restart", target: address, actors: [address] };
+    });
+  }
+
+  #direct(addresses: Address[], act: (address: Address) => FaultEvent | undefined): void {
+    const runner = this.#runner;
+    runner?.run(() => {
+      for (const event of addresses.map(act)) if (event) runner.emit(event);
+    });
+  }
+
+  async #begin(ready: Promise<void> | undefined): Promise<void> {
     const { stage, hosts } = this;
     const scenario = this.#scenario;
     await hosts.get(RUNNER)?.settled();
     const options = { scenario, stage, mode: this.#mode, onEnd: this.#end };
     this.#runner = this.#worker.add(RUNNER, 1, (context) => new Runner(context, options));
     this.#runner.start();
+    if (ready && (await this.#unlessEnded(ready)) !== undefined) return;
     const active = this.#heard((event) => event.type === "rm" && event.state === "active");
     for (let index = 0; index < scenario.cluster.rms; index++) stage.restart(rmAddress(index), false);
     await this.#unlessEnded(hosts.settled());
@@ -149,13 +184,14 @@ export class LiveCluster {
 
   /** Waits for the run to end, and closes its log. Then throws, if it ended because something broke. */
   async finish(): Promise<void> {
-    const reason = await this.#ending;
+    const reason = await this.ending;
     const { stage, hosts } = this;
     const { maxLagMs } = this.#collector;
     try {
       stage.close();
       hosts.broadcast({ do: "stop" });
       await within(this.#failure ? 1000 : PATIENCE_WALL_MS, hosts.settled());
+      for (const host of hosts.all) if (!host.child && !host.obeyedAll) this.lose(host);
       const ended = this.#heard((event) => event.type === "end");
       this.runner?.end(reason, Math.round(maxLagMs));
       await within(this.#failure ? 1000 : PATIENCE_WALL_MS, ended);
@@ -179,7 +215,8 @@ export class LiveCluster {
     if (report.is === "matched") {
       this.runner?.matched(report.matches);
       this.#faultsInForce().then(() => host.order({ do: "proceed", hold: report.hold }));
-    } else this.stage.hear(report);
+    } else if (report.is === "leaving") this.lose(host);
+    else this.stage.hear(report);
   }
 
   async #faultsInForce(): Promise<void> {
@@ -193,6 +230,6 @@ export class LiveCluster {
   }
 
   #unlessEnded(step: Promise<unknown>): Promise<unknown> {
-    return Promise.race([step, this.#ending]);
+    return Promise.race([step, this.ending]);
   }
 }

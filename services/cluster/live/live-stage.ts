@@ -38,6 +38,7 @@ export class LiveStage implements Stage {
   /** The latest life of each RM and NM. An AM has only one. */
   readonly #lives = new Map<Address, number>();
   readonly #nodes = new Map<Address, NodeSpec>();
+  readonly #addressByNode = new Map<string, Address>();
   readonly #launches = new Launches((owner, id, code) => this.#tellExit(owner, id, code));
   #dying: Promise<unknown> = Promise.resolve();
   #closing = false;
@@ -50,6 +51,22 @@ export class LiveStage implements Stage {
   /** Resolves once all that has been killed so far is dead. */
   get dying(): Promise<unknown> {
     return this.#dying;
+  }
+
+  get nodes(): NodeSpec[] {
+    return [...this.#nodes.values()];
+  }
+
+  get rms(): Address[] {
+    return [...this.#lives.keys()].filter((address) => roleOf(address) === "rm");
+  }
+
+  addressOfNode(name: string): Address | undefined {
+    return this.#addressByNode.get(name);
+  }
+
+  residentsOf(host: HostHandle): Address[] {
+    return [...this.#present].flatMap(([address, presence]) => (presence.host === host ? address : []));
   }
 
   isUp(address: Address): boolean {
@@ -98,6 +115,7 @@ export class LiveStage implements Stage {
 
   addNode(address: Address, node: NodeSpec): void {
     this.#nodes.set(address, node);
+    this.#addressByNode.set(node.name, address);
     this.restart(address, false);
   }
 
@@ -109,7 +127,7 @@ export class LiveStage implements Stage {
     this.#options.hosts.broadcast({ do: "triggers", armed });
   }
 
-  hear(report: Exclude<Report, { is: "matched" }>): void {
+  hear(report: Exclude<Report, { is: "matched" | "leaving" }>): void {
     if (report.is === "launch") this.#launch(report.owner, report.life, report.launch);
     else if (report.is === "attach") this.#launches.attach(report.owner, report.id);
     else if (report.is === "kill") this.kill(this.#launches.attemptOf(report.id) ?? "", false);
@@ -150,8 +168,8 @@ export class LiveStage implements Stage {
 
   #ended(address: Address, code: number): void {
     const presence = this.#present.get(address);
-    if (!presence || this.#closing) return;
     this.#present.delete(address);
+    if (!presence || this.#closing) return;
     presence.ended?.();
     if (roleOf(address) === "am") this.#launches.ended(address, code);
     else this.#machineDied(address);

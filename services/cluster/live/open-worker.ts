@@ -1,5 +1,5 @@
 import { idleLauncher } from "../../../shared/runtime/launchers/idle.ts";
-import { connectNats } from "../../../shared/runtime/nats/connect.ts";
+import { connectNats, type NatsConnection } from "../../../shared/runtime/nats/connect.ts";
 import { Subjects } from "../../../shared/runtime/nats/subjects.ts";
 import type { Briefing } from "./control.ts";
 import { openLog } from "./logs.ts";
@@ -8,6 +8,7 @@ import { Worker } from "./worker.ts";
 
 export interface OpenWorker {
   readonly worker: Worker;
+  readonly connection: NatsConnection;
   close(): Promise<void>;
 }
 
@@ -28,5 +29,5 @@ export async function openWorker(briefing: Briefing, failed: (error: unknown) =>
     worker.close();
     return connection.close();
   };
-  return { worker, close };
+  return { worker, connection, close };
 }

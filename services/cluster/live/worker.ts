@@ -102,7 +102,9 @@ export class Worker {
 
   /** Has every actor take its leave of its peers, as a daemon does that is shut down. */
   async leave(): Promise<void> {
+    await this.#obeying;
     for (const edge of this.#host.edges()) edge.stop();
+    this.#report({ is: "leaving" });
     await this.outbox.drained();
     await roundTrip(this.#options.connection);
   }

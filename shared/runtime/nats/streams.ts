@@ -21,6 +21,11 @@ export interface Stored {
   readonly data: Uint8Array;
 }
 
+export async function deleteStreams(connection: NatsConnection, namePrefix: string): Promise<void> {
+  const { streams } = await connection.jetstreamManager();
+  for await (const name of streams.names()) if (name.startsWith(namePrefix)) await streams.delete(name);
+}
+
 /** Each method rejects if the server does not answer. A key is what follows the stream's own subject. */
 export class Stream {
   readonly connection: NatsConnection;
@@ -72,6 +77,10 @@ export class Stream {
       if (failedWith(error, NO_MESSAGE_FOUND)) return undefined;
       throw error;
     }
+  }
+
+  async lastSequence(): Promise<number> {
+    return (await (await this.#streams()).info(this.name)).state.last_seq;
   }
 
   /** Up to `limit` of the messages that are still kept after a sequence. */

@@ -1,0 +1,126 @@
+/** One live run with all that belongs to it: its ground, its cluster, its checker and its folder. */
+import type { Event } from "../../../shared/protocol/events.ts";
+import { InputError } from "../../../shared/scenario/input-error.ts";
+import type { Scenario } from "../../../shared/scenario/model.ts";
+import { Checker } from "../../checker/checker.ts";
+import type { Progress, Summary } from "../../checker/summary.ts";
+import { RunFolder } from "../run-folder.ts";
+import { type Ground, type GroundOptions, layGround } from "./ground.ts";
+import { type ClusterOptions, LiveCluster } from "./live-cluster.ts";
+import type { OnOutput } from "./outside-ams.ts";
+
+export interface LiveControls extends GroundOptions {
+  speed?: number | undefined;
+  /** Gives every actor a process of its own. */
+  isolate?: boolean | undefined;
+  logLevel?: string | undefined;
+  /** Takes each event just before the checker does. */
+  onEvent?: ((event: Event) => void) | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Takes what outside AMs print. */
+  onOutput?: OnOutput | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+type Plan = Pick<ClusterOptions, "mode" | "placement" | "execFolder">;
+
+const PROGRESS_WALL_MS = 100;
+const MOST_ISOLATED_NODES = 500;
+
+export const FOREIGN_NATS = "faults hit only what usurp started, and so not a server that --nats names";
+
+async function refuseUnrunnable(scenario: Scenario, { speed = 1, nats, isolate }: LiveControls): Promise<void> {
+  if (!(speed > 0 && Number.isFinite(speed))) throw new InputError("the speed must be a number above 0");
+  if (isolate && scenario.nodes.length > MOST_ISOLATED_NODES) {
+    throw new InputError(`--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`);
+  }
+  const signalled = scenario.faults.filter((fault) => fault.do === "kill" || fault.do === "pause");
+  if (nats && signalled.some(({ target }) => target === "nats")) throw new InputError(FOREIGN_NATS);
+  if (scenario.policy !== "planned" && scenario.policy !== "hadoop") {
+    const { loadPolicy } = await import("../../rm/policies/load.ts");
+    await loadPolicy(scenario.policy);
+  }
+}
+
+export class LiveRun {
+  readonly checker: Checker;
+  readonly ground: Ground;
+  readonly folder: RunFolder | undefined;
+  readonly cluster: LiveCluster;
+  readonly #controls: LiveControls;
+  readonly #startedMs: number;
+  #progressDueMs = 0;
+
+  /** Starts the first processes. `finish` or `abandon` must follow. */
+  static async open(scenario: Scenario, controls: LiveControls, plan: Plan): Promise<LiveRun> {
+    const startedMs = performance.now();
+    await refuseUnrunnable(scenario, controls);
+    const folder = controls.out === undefined ? undefined : await RunFolder.create(controls.out, scenario);
+    let ground: Ground | undefined;
+    try {
+      ground = await layGround(controls, plan.mode === "up" ? "stream" : "file");
+      return new LiveRun(scenario, controls, plan, { ground, folder, startedMs });
+    } catch (error) {
+      await ground?.close();
+      folder?.discard();
+      throw error;
+    }
+  }
+
+  private constructor(
+    scenario: Scenario,
+    controls: LiveControls,
+    plan: Plan,
+    { ground, folder, startedMs }: { ground: Ground; folder: RunFolder | undefined; startedMs: number },
+  ) {
+    const { speed = 1, logLevel = "info", onEvent, onOutput, signal } = controls;
+    this.#controls = controls;
+    this.#startedMs = startedMs;
+    this.ground = ground;
+    this.folder = folder;
+    this.checker = new Checker(scenario);
+    const record = (event: Event) => {
+      folder?.append(event);
+      onEvent?.(event);
+      this.checker.observe(event);
+    };
+    const caughtUp = () => this.#showProgress();
+    this.cluster = new LiveCluster(scenario, ground, { ...plan, speed, logLevel, onOutput, record, caughtUp });
+    signal?.addEventListener("abort", this.#interrupt);
+    if (signal?.aborted) this.#interrupt();
+  }
+
+  summary(): Summary {
+    return this.checker.summary({ wallMs: Math.round(performance.now() - this.#startedMs) });
+  }
+
+  /** Waits for the end, after which nothing of the run is left but its folder. */
+  async finish(): Promise<Summary> {
+    try {
+      await this.cluster.finish();
+    } finally {
+      this.#controls.signal?.removeEventListener("abort", this.#interrupt);
+      this.folder?.close();
+      await this.ground.close();
+    }
+    const summary = this.summary();
+    this.folder?.finish(summary, this.checker.jobRuntimeCsv());
+    return summary;
+  }
+
+  /** For a run that cannot begin. It leaves no folder either. */
+  async abandon(): Promise<void> {
+    this.cluster.fail(new Error("abandoned"));
+    await this.finish().catch(() => {});
+    this.folder?.discard();
+  }
+
+  readonly #interrupt = () => this.cluster.interrupt();
+
+  #showProgress(): void {
+    if (performance.now() < this.#progressDueMs) return;
+    this.#progressDueMs = performance.now() + PROGRESS_WALL_MS;
+    this.folder?.flush();
+    this.#controls.onProgress?.(this.checker.progress());
+  }
+}

@@ -1,0 +1,217 @@
+/** A cluster that stays up: what `usurp up` runs, and what its servers are given. */
+import { randomBytes } from "node:crypto";
+import { join } from "node:path";
+import type { Event } from "../../../../shared/protocol/events.ts";
+import { NatsClient } from "../../../../shared/runtime/nats/client.ts";
+import { unixMs } from "../../../../shared/runtime/nats/clock.ts";
+import { connectNats, type NatsAccess } from "../../../../shared/runtime/nats/connect.ts";
+import { ask } from "../../../../shared/runtime/nats/service.ts";
+import { deleteStreams } from "../../../../shared/runtime/nats/streams.ts";
+import { InputError } from "../../../../shared/scenario/input-error.ts";
+import type { AppSpec, FaultAction, NodeSpec, Scenario } from "../../../../shared/scenario/model.ts";
+import type { Checker } from "../../../checker/checker.ts";
+import type { Summary } from "../../../checker/summary.ts";
+import { isRecoverable } from "../../cast.ts";
+import type { Client } from "../../client.ts";
+import { FOREIGN_NATS, type LiveControls, LiveRun } from "../live-run.ts";
+import { childPlacement, type Placement } from "../placement.ts";
+import { lodger } from "../presence.ts";
+import { Door } from "./door.ts";
+import { DEFAULT_CLUSTER, joinSubject } from "./join-protocol.ts";
+import { Seats } from "./seats.ts";
+
+export interface StandingOptions extends Omit<LiveControls, "nats" | "onEvent"> {
+  nats?: NatsAccess | undefined;
+  /** Starts no RM or NM of its own, and begins once those of the scenario have joined. */
+  remote?: boolean | undefined;
+  /** Lets NMs run the commands that Hadoop's clients submit. Needs `out`. */
+  allowExec?: boolean | undefined;
+  onVacancy?(vacant: Seats["vacant"]): void;
+}
+
+/** Two clusters of one name would take each other's processes. What a killed one left behind is removed. */
+async function claimName(access: NatsAccess, name: string): Promise<void> {
+  const connection = await connectNats(access, "usurp runner");
+  try {
+    if ((await ask(connection, joinSubject(name), {})) !== "nobody") {
+      throw new InputError(`a cluster named ${name} is already up on this server. Give another --cluster`);
+    }
+    await deleteStreams(connection, `usurp-${name}-`);
+  } finally {
+    await connection.close();
+  }
+}
+
+export class StandingCluster {
+  readonly scenario: Scenario;
+  readonly client: NatsClient;
+  readonly #run: LiveRun;
+  readonly #seats: Seats;
+  readonly #door: Door;
+  readonly #listeners: Set<(event: Event) => void>;
+  readonly #appNames: Set<string>;
+  readonly #seated: Promise<void>;
+
+  /** `begin` and `finish`, or else `abandon`, must follow. */
+  static async open(scenario: Scenario, options: StandingOptions): Promise<StandingCluster> {
+    const { cluster: name = DEFAULT_CLUSTER, nats, remote = false, isolate = false, allowExec, out } = options;
+    const subject = joinSubject(name);
+    if (allowExec && nats) {
+      throw new InputError("--allow-exec does not go with --nats: whoever reaches that server could run commands here");
+    }
+    if (nats) await claimName(nats, name);
+    const seats = new Seats(scenario, remote);
+    const listeners = new Set<(event: Event) => void>();
+    const onEvent = (event: Event) => {
+      for (const listener of listeners) listener(event);
+    };
+    const cluster = `${name}-${randomBytes(4).toString("hex")}`;
+    const run = await LiveRun.open(scenario, { ...options, cluster, onEvent }, {
+      mode: "up",
+      execFolder: allowExec && out ? join(out, "containers") : undefined,
+      placement(hosts, clock) {
+        const children = () => childPlacement(scenario, hosts, clock, isolate);
+        let local: Placement | undefined = remote ? undefined : children();
+        return (part) => {
+          const host = seats.seatOf(part)?.host;
+          if (host) return hosts.get(host.id) && lodger(host, part.address);
+          local ??= children();
+          return local(part);
+        };
+      },
+    });
+    return new StandingCluster(scenario, run, { subject, seats, listeners }, options);
+  }
+
+  private constructor(
+    scenario: Scenario,
+    run: LiveRun,
+    { subject, seats, listeners }: { subject: string; seats: Seats; listeners: Set<(event: Event) => void> },
+    { onVacancy }: StandingOptions,
+  ) {
+    const { ground, cluster } = run;
+    this.scenario = scenario;
+    this.client = new NatsClient(ground.connection, ground.subjects);
+    this.#run = run;
+    this.#seats = seats;
+    this.#listeners = listeners;
+    this.#appNames = new Set(scenario.apps.map(({ name }) => name));
+    let seated = () => {};
+    this.#seated = new Promise((resolve) => {
+      seated = resolve;
+    });
+    const changed = () => (seats.vacant.rms + seats.vacant.nodes > 0 ? onVacancy?.(seats.vacant) : seated());
+    this.#door = new Door(subject, ground, cluster, seats, changed);
+    changed();
+  }
+
+  get checker(): Checker {
+    return this.#run.checker;
+  }
+
+  get folder(): string | undefined {
+    return this.#run.folder?.path;
+  }
+
+  /** How to reach its NATS server. */
+  get access(): NatsAccess {
+    return this.#run.ground.access;
+  }
+
+  get speed(): number {
+    return this.#run.cluster.clock.speed;
+  }
+
+  /** Until it has begun, the present. */
+  get zeroUnixMs(): number {
+    return Math.min(this.#run.cluster.clock.zeroUnixMs, unixMs());
+  }
+
+  get vacant(): Seats["vacant"] {
+    return this.#seats.vacant;
+  }
+
+  get nodes(): NodeSpec[] {
+    return this.#run.cluster.stage.nodes;
+  }
+
+  /** All that a fault can name. */
+  get targets(): string[] {
+    return [
+      ...this.#run.cluster.stage.rms.map((address) => address.replace("rm", "rm:")),
+      ...this.nodes.map(({ name }) => `nm:${name}`),
+      ...Array.from(this.#appNames, (name) => `am:${name}`),
+    ];
+  }
+
+  nowMs(): number {
+    return this.#run.cluster.clock.now();
+  }
+
+  summary(): Summary {
+    return this.#run.summary();
+  }
+
+  /** The listener takes each event just before the checker does. Returns a function that removes it. */
+  onEvent(listener: (event: Event) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Resolves once the clock runs, or the cluster has been stopped before that. */
+  async begin(): Promise<void> {
+    await this.#run.cluster.begin(this.#seated);
+    this.#door.begun();
+  }
+
+  /** Resolves once the RM has answered. `refusal` says why, if it turned the app away. */
+  submit(spec: AppSpec, given?: Parameters<Client["submit"]>[2]): Promise<{ app: string; refusal: string | undefined }> {
+    return new Promise((resolve) => {
+      const edge = this.#begun(this.#run.cluster.client);
+      this.#appNames.add(spec.name);
+      const submitted = (app: string, refusal: string | undefined) => resolve({ app, refusal });
+      edge.run(() => edge.actor.submit({ ...spec, atMs: this.nowMs() }, submitted, given));
+    });
+  }
+
+  submitAfter(delayMs: number, spec: AppSpec): void {
+    this.#begun(this.#run.cluster.client);
+    this.#run.cluster.clock.at(this.nowMs() + delayMs, () => void this.submit(spec));
+  }
+
+  inject(action: FaultAction): void {
+    const { cluster, ground } = this.#run;
+    const signals = action.do === "kill" || action.do === "pause";
+    if (signals && action.target === "nats" && !ground.server) throw new InputError(FOREIGN_NATS);
+    if (action.do === "kill" && action.daemonOnly && !isRecoverable(this.scenario, action.target.slice("nm:".length))) {
+      throw new InputError("an NM stores its containers only if a daemonOnly fault of the scenario names it");
+    }
+    this.#begun(cluster.client && cluster.runner).inject(action);
+  }
+
+  stop(): void {
+    this.#run.cluster.interrupt();
+  }
+
+  /** Waits until the cluster is stopped, or its `until` comes. */
+  async finish(): Promise<Summary> {
+    await this.#run.cluster.ending;
+    this.#close();
+    return this.#run.finish();
+  }
+
+  abandon(): Promise<void> {
+    this.#close();
+    return this.#run.abandon();
+  }
+
+  #close(): void {
+    this.#door.close();
+    this.client.close();
+  }
+
+  #begun<Part>(part: Part | undefined): Part {
+    if (part) return part;
+    throw new Error("the cluster has not begun: it is still waiting for its RMs and NMs");
+  }
+}

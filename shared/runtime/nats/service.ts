@@ -1,0 +1,44 @@
+/** Plain request and reply, for control that is not part of the protocol. */
+import { ErrorCode, type NatsConnection, NatsError } from "nats";
+import { pack, unpack } from "./codec.ts";
+
+const ANSWER_WITHIN_WALL_MS = 2000;
+
+function unpackIfPossible(bytes: Uint8Array): unknown {
+  try {
+    return unpack(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A request that cannot be decoded reaches `answer` as undefined. One that `answer` rejects gets no reply. */
+export function serve(
+  connection: NatsConnection,
+  subject: string,
+  answer: (request: unknown) => Promise<unknown>,
+): () => void {
+  const subscription = connection.subscribe(subject, {
+    callback(error, message) {
+      if (error) return;
+      answer(unpackIfPossible(message.data))
+        .then((reply) => message.respond(pack(reply)))
+        .catch(() => {});
+    },
+  });
+  return () => subscription.unsubscribe();
+}
+
+/** `nobody` says for certain that nothing listens. `silence` may be anything. */
+export async function ask<Reply extends object>(
+  connection: NatsConnection,
+  subject: string,
+  request: unknown,
+): Promise<Reply | "nobody" | "silence"> {
+  try {
+    const reply = await connection.request(subject, pack(request), { timeout: ANSWER_WITHIN_WALL_MS });
+    return unpack(reply.data) as Reply;
+  } catch (error) {
+    return error instanceof NatsError && error.code === ErrorCode.NoResponders ? "nobody" : "silence";
+  }
+}
