@@ -2,7 +2,7 @@ BIN := node_modules/.bin
 VITEST := $(BIN)/vitest run -c test/vitest.config.ts
 SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 
-.PHONY: build bundle nats-server test lint typecheck demo bench test-oracle test-corpus test-docker test-hadoop test-web
+.PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web
 
 build: bundle
 	$(BIN)/tsc -p deploy/tsconfig.types.json
@@ -38,6 +38,10 @@ typecheck: | node_modules
 
 demo: bundle
 	@sh deploy/demo.sh
+
+cluster: bundle
+	docker compose -f deploy/compose.yaml up --build --detach --wait
+	@echo "The dashboard is at http://127.0.0.1:$${PORT:-8088}. To stop: docker compose -f deploy/compose.yaml down"
 
 bench: bundle
 	$(BIN)/tsx test/bench/main.ts

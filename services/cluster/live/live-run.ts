@@ -29,10 +29,15 @@ const MOST_ISOLATED_NODES = 500;
 
 export const FOREIGN_NATS = "faults hit only what usurp started, and so not a server that --nats names";
 
-async function refuseUnrunnable(scenario: Scenario, { speed = 1, nats, isolate }: LiveControls): Promise<void> {
+async function refuseUnrunnable(
+  scenario: Scenario,
+  { speed = 1, nats, isolate }: LiveControls,
+): Promise<void> {
   if (!(speed > 0 && Number.isFinite(speed))) throw new InputError("the speed must be a number above 0");
   if (isolate && scenario.nodes.length > MOST_ISOLATED_NODES) {
-    throw new InputError(`--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`);
+    throw new InputError(
+      `--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`,
+    );
   }
   const signalled = scenario.faults.filter((fault) => fault.do === "kill" || fault.do === "pause");
   if (nats && signalled.some(({ target }) => target === "nats")) throw new InputError(FOREIGN_NATS);
@@ -85,7 +90,14 @@ export class LiveRun {
       this.checker.observe(event);
     };
     const caughtUp = () => this.#showProgress();
-    this.cluster = new LiveCluster(scenario, ground, { ...plan, speed, logLevel, onOutput, record, caughtUp });
+    this.cluster = new LiveCluster(scenario, ground, {
+      ...plan,
+      speed,
+      logLevel,
+      onOutput,
+      record,
+      caughtUp,
+    });
     signal?.addEventListener("abort", this.#interrupt);
     if (signal?.aborted) this.#interrupt();
   }

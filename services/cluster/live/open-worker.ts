@@ -1,3 +1,5 @@
+import type { Address } from "../../../shared/protocol/ids.ts";
+import { Custody } from "../../../shared/runtime/launchers/custody.ts";
 import { idleLauncher } from "../../../shared/runtime/launchers/idle.ts";
 import { connectNats, type NatsConnection } from "../../../shared/runtime/nats/connect.ts";
 import { Subjects } from "../../../shared/runtime/nats/subjects.ts";
@@ -12,9 +14,22 @@ export interface OpenWorker {
   close(): Promise<void>;
 }
 
+async function allowCommands(logFolder: string) {
+  const { yarnLauncher } = await import("../../gateway/launcher.ts");
+  let custody: Custody | undefined;
+  return {
+    commands(node: Address) {
+      custody ??= new Custody();
+      return yarnLauncher({ custody, logFolder, node });
+    },
+    close: () => custody?.close(),
+  };
+}
+
 /** A worker with a connection of its own. */
 export async function openWorker(briefing: Briefing, failed: (error: unknown) => void): Promise<OpenWorker> {
-  const { id, setup, access, spoolFile, logFolder, logLevel } = briefing;
+  const { id, setup, access, spoolFile, logFolder, logLevel, execFolder } = briefing;
+  const exec = execFolder === undefined ? undefined : await allowCommands(execFolder);
   const connection = await connectNats(access, `usurp ${id}`);
   const worker = new Worker({
     id,
@@ -22,12 +37,12 @@ export async function openWorker(briefing: Briefing, failed: (error: unknown) =>
     connection,
     spool: spoolWriter({ spoolFile, connection, subjects: new Subjects(setup.cluster) }),
     openLog: (name) => openLog(logFolder, name, logLevel),
-    commands: idleLauncher,
+    commands: exec?.commands ?? idleLauncher,
     failed,
   });
-  const close = () => {
+  const close = async () => {
     worker.close();
-    return connection.close();
+    await Promise.all([connection.close(), exec?.close()]);
   };
   return { worker, connection, close };
 }

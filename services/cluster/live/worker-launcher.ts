@@ -1,9 +1,7 @@
 /** How the actors of one host launch things. Commands run beside them; AMs go where the runner says. */
 import type { Address } from "../../../shared/protocol/ids.ts";
-import type { Launch, Launcher } from "../../../shared/runtime/actor.ts";
+import type { Exited, Launch, Launcher } from "../../../shared/runtime/actor.ts";
 import type { Report } from "./control.ts";
-
-type Exited = (code: number) => void;
 
 /** An outside AM counts too: the runner takes its command from the scenario, whatever the message says. */
 const isScenarioAm = ({ am, work }: Launch) => work.kind === "am" || (am && "USURP_JOB" in work.environment);
@@ -31,10 +29,12 @@ export class WorkerLauncher {
       const machine = this.#machines.get(owner);
       return machine?.ids.has(id) ? machine : undefined;
     };
-    const heard = (machine: Machine, id: string, exited: Exited) => (code: number) => {
-      if (isAlive()) machine.ids.delete(id);
-      exited(code);
-    };
+    const heard =
+      (machine: Machine, id: string, exited: Exited): Exited =>
+      (...exit) => {
+        if (isAlive()) machine.ids.delete(id);
+        exited(...exit);
+      };
     return {
       launch: (launch, exited) => {
         if (isScenarioAm(launch)) {

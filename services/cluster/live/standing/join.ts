@@ -2,7 +2,11 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { unixMs } from "../../../../shared/runtime/nats/clock.ts";
-import { connectNats, type NatsAccess, type NatsConnection } from "../../../../shared/runtime/nats/connect.ts";
+import {
+  connectNats,
+  type NatsAccess,
+  type NatsConnection,
+} from "../../../../shared/runtime/nats/connect.ts";
 import { FeedReader } from "../../../../shared/runtime/nats/feed.ts";
 import { ask } from "../../../../shared/runtime/nats/service.ts";
 import { Stream } from "../../../../shared/runtime/nats/streams.ts";
@@ -80,7 +84,15 @@ async function play(
     failure ??= { error };
     over.abort();
   };
-  const briefing = { id, setup, access, logLevel, logFolder: "-", spoolFile: undefined, execFolder: undefined };
+  const briefing = {
+    id,
+    setup,
+    access,
+    logLevel,
+    logFolder: "-",
+    spoolFile: undefined,
+    execFolder: undefined,
+  };
   const { worker, connection, close } = await openWorker(briefing, failed);
   const take = ({ to, order }: AddressedOrder) => {
     if (to !== id) return;

@@ -15,17 +15,24 @@ export function readApps(plain: unknown, nodes: NodeSpec[], locate: Locate = loc
   const inputs = readPart(list(app), draft, ["apps"]);
   const outside = inputs.findIndex(({ am }) => am.command);
   if (outside >= 0) {
-    throw draft.error(["apps", outside, "am"], "a command cannot be submitted. Put the app in the scenario of `usurp up`");
+    throw draft.error(
+      ["apps", outside, "am"],
+      "a command cannot be submitted. Put the app in the scenario of `usurp up`",
+    );
   }
-  return inSubmissionOrder(resolveApps(draft, inputs, readPart(defaults.prefault({}), draft, ["defaults"]), nodes));
+  return inSubmissionOrder(
+    resolveApps(draft, inputs, readPart(defaults.prefault({}), draft, ["defaults"]), nodes),
+  );
 }
 
 /** Reads one entry of `faults`, which is to happen now. `targets` are those that name something. */
 export function readFault(plain: unknown, nodes: NodeSpec[], targets: string[]): FaultAction {
   const draft = new Draft().put([], plain, locateIn("fault"));
   const input = readPart(fault, draft);
-  if (input.atMs !== undefined || input.when) throw new InputError("the fault happens now: leave out at and when");
-  if (input.do === "refresh" || input.do === "crash") throw new InputError(`${input.do} works only in a scenario's faults`);
+  if (input.atMs !== undefined || input.when)
+    throw new InputError("the fault happens now: leave out at and when");
+  if (input.do === "refresh" || input.do === "crash")
+    throw new InputError(`${input.do} works only in a scenario's faults`);
   if (input.do === "preempt" && !input.target) throw new InputError("preempt needs a target, such as am:APP");
   if (input.do === "resize" && input.memory === undefined && input.vcores === undefined) {
     throw new InputError("resize needs memory, vcores or both");

@@ -77,7 +77,7 @@ export class Seats {
     { count, shape }: WantedRole & { role: "nm" },
     isNodeKnown: (name: string) => boolean,
   ): NodeSpec[] {
-    const own = Object.keys(shape).length > 0 ? 0 : Math.min(count, this.#vacantNodes.length);
+    const own = Object.values(shape).some(Boolean) ? 0 : Math.min(count, this.#vacantNodes.length);
     const like = this.#scenario.nodes.at(-1) ?? DEFAULT_NODE;
     const added = Array.from({ length: count - own }, (_, index) => ({
       name: count === 1 ? name : `${name}-${index + 1}`,

@@ -1,6 +1,6 @@
 /** A cluster that stays up: what `usurp up` runs, and what its servers are given. */
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { resolve } from "node:path";
 import type { Event } from "../../../../shared/protocol/events.ts";
 import { NatsClient } from "../../../../shared/runtime/nats/client.ts";
 import { unixMs } from "../../../../shared/runtime/nats/clock.ts";
@@ -54,10 +54,19 @@ export class StandingCluster {
 
   /** `begin` and `finish`, or else `abandon`, must follow. */
   static async open(scenario: Scenario, options: StandingOptions): Promise<StandingCluster> {
-    const { cluster: name = DEFAULT_CLUSTER, nats, remote = false, isolate = false, allowExec, out } = options;
+    const {
+      cluster: name = DEFAULT_CLUSTER,
+      nats,
+      remote = false,
+      isolate = false,
+      allowExec,
+      out,
+    } = options;
     const subject = joinSubject(name);
     if (allowExec && nats) {
-      throw new InputError("--allow-exec does not go with --nats: whoever reaches that server could run commands here");
+      throw new InputError(
+        "--allow-exec does not go with --nats: whoever reaches that server could run commands here",
+      );
     }
     if (nats) await claimName(nats, name);
     const seats = new Seats(scenario, remote);
@@ -66,20 +75,24 @@ export class StandingCluster {
       for (const listener of listeners) listener(event);
     };
     const cluster = `${name}-${randomBytes(4).toString("hex")}`;
-    const run = await LiveRun.open(scenario, { ...options, cluster, onEvent }, {
-      mode: "up",
-      execFolder: allowExec && out ? join(out, "containers") : undefined,
-      placement(hosts, clock) {
-        const children = () => childPlacement(scenario, hosts, clock, isolate);
-        let local: Placement | undefined = remote ? undefined : children();
-        return (part) => {
-          const host = seats.seatOf(part)?.host;
-          if (host) return hosts.get(host.id) && lodger(host, part.address);
-          local ??= children();
-          return local(part);
-        };
+    const run = await LiveRun.open(
+      scenario,
+      { ...options, cluster, onEvent },
+      {
+        mode: "up",
+        execFolder: allowExec && out ? resolve(out, "containers") : undefined,
+        placement(hosts, clock) {
+          const children = () => childPlacement(scenario, hosts, clock, isolate);
+          let local: Placement | undefined = remote ? undefined : children();
+          return (part) => {
+            const host = seats.seatOf(part)?.host;
+            if (host) return hosts.get(host.id) && lodger(host, part.address);
+            local ??= children();
+            return local(part);
+          };
+        },
       },
-    });
+    );
     return new StandingCluster(scenario, run, { subject, seats, listeners }, options);
   }
 
@@ -165,7 +178,10 @@ export class StandingCluster {
   }
 
   /** Resolves once the RM has answered. `refusal` says why, if it turned the app away. */
-  submit(spec: AppSpec, given?: Parameters<Client["submit"]>[2]): Promise<{ app: string; refusal: string | undefined }> {
+  submit(
+    spec: AppSpec,
+    given?: Parameters<Client["submit"]>[2],
+  ): Promise<{ app: string; refusal: string | undefined }> {
     return new Promise((resolve) => {
       const edge = this.#begun(this.#run.cluster.client);
       this.#appNames.add(spec.name);
@@ -183,7 +199,11 @@ export class StandingCluster {
     const { cluster, ground } = this.#run;
     const signals = action.do === "kill" || action.do === "pause";
     if (signals && action.target === "nats" && !ground.server) throw new InputError(FOREIGN_NATS);
-    if (action.do === "kill" && action.daemonOnly && !isRecoverable(this.scenario, action.target.slice("nm:".length))) {
+    if (
+      action.do === "kill" &&
+      action.daemonOnly &&
+      !isRecoverable(this.scenario, action.target.slice("nm:".length))
+    ) {
       throw new InputError("an NM stores its containers only if a daemonOnly fault of the scenario names it");
     }
     this.#begun(cluster.client && cluster.runner).inject(action);

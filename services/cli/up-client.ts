@@ -1,0 +1,45 @@
+/** How `submit`, `fault` and `status` reach `usurp up`. */
+import { type Command, Option } from "commander";
+import { InputError } from "../../shared/scenario/input-error.ts";
+import { integerIn, type JsonFlag, jsonOption } from "./flags.ts";
+
+export interface UpFlags extends JsonFlag {
+  port: number;
+  url?: string;
+}
+
+const ANSWER_WITHIN_MS = 60_000;
+
+export function portOption(help: string): Option {
+  return new Option("--port <n>", help).argParser(integerIn(0, 65_535)).default(8088);
+}
+
+export function withUpFlags(command: Command): Command {
+  return command
+    .addOption(portOption("the port of `usurp up` on this machine"))
+    .addOption(new Option("--url <url>", "its address, if it is elsewhere").env("USURP_URL"))
+    .addOption(jsonOption());
+}
+
+/** A GET, or with a body a POST. */
+export async function askUp<Reply>(flags: UpFlags, path: string, body?: unknown): Promise<Reply> {
+  const base = flags.url ?? `http://127.0.0.1:${flags.port}`;
+  const url = URL.parse(`/usurp/${path}`, base);
+  if (!url?.protocol.startsWith("http"))
+    throw new InputError("--url takes an address such as http://host:8088");
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  const signal = AbortSignal.timeout(ANSWER_WITHIN_MS);
+  const response = await fetch(url, { signal, ...(body !== undefined && post) }).catch((cause) => {
+    if (signal.aborted) throw new Error(`${base} has not answered in a minute. Is an RM active?`, { cause });
+    throw new Error(`no cluster answers at ${base}. Start one with \`usurp up\`, or give --port`, { cause });
+  });
+  const reply = (await response.json().catch(() => undefined)) as (Reply & { error?: string }) | undefined;
+  if (response.ok && reply) return reply;
+  const message =
+    reply?.error ?? `${base} answered with status ${response.status}, and not as \`usurp up\` does`;
+  throw response.status === 400 ? new InputError(message) : new Error(message);
+}
