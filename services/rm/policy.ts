@@ -73,8 +73,8 @@ export interface Cluster {
   responsive(node: Node): boolean;
 
   /**
-   * Grants one container of the ask, which must fit in the node's free room. `hold`, on this node or
-   * another, is used up. `locality` defaults to the nearest that the node allows.
+   * Grants one container of the ask, which must fit in the node's free room once its dying containers have
+   * gone. `hold`, on this node or another, is used up. `locality` defaults to the nearest that the node allows.
    */
   allocate(
     ask: Ask,

@@ -20,6 +20,7 @@ export const ContainerToken = z.object({
   app: z.string(),
   epoch: z.int().describe("The RM's epoch at the grant"),
   nodeLife: z.int(),
+  am: z.boolean().optional(),
   serial: z.int().describe("Higher for each later grant, across epochs too"),
   grantedMs: z.number(),
   expiresMs: z.number(),

@@ -2,13 +2,14 @@ import type { Submission } from "../../../shared/protocol/calls/client-to-rm.ts"
 import type { BlockReason } from "../../../shared/protocol/events.ts";
 import type { RmAppState } from "../../../shared/protocol/lifecycles/app.ts";
 import type { FinalStatus } from "../../../shared/protocol/records.ts";
-import type { AttemptReport } from "../../../shared/protocol/reports.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { AppAccount } from "../ledger/account.ts";
 import type { Container } from "../ledger/container.ts";
 import type { Node } from "../ledger/node.ts";
 import { Tally } from "../ledger/tally.ts";
+import type { Blocker } from "../policy.ts";
 import type { Attempt } from "./attempt.ts";
+import { Mailbox } from "./mailbox.ts";
 
 /** What is stored when an app is submitted. */
 export interface AppRecord {
@@ -49,7 +50,8 @@ export class App {
   outcome: Outcome | undefined;
   /** Absent between attempts. */
   attempt: Attempt | undefined;
-  readonly attempts: AttemptReport[] = [];
+  mailbox = new Mailbox();
+  readonly attempts: Attempt[] = [];
   /** Attempts that ended through the app's own fault. */
   failures = 0;
   /** Past the limits on running apps and on AMs. Until then its demand is not in the ledger. */
@@ -59,6 +61,8 @@ export class App {
   /** Those under a notice. */
   readonly warned = new Set<Container>();
   readonly nodes = new Set<Node>();
+  /** The policy's reason for the app's wait, until its next grant. */
+  explanation: Blocker | undefined;
   /** The last reason for waiting that went into the log. */
   blockedBy: BlockReason | undefined;
   /** Calls to answer once the app has been accepted or has ended. */

@@ -1,7 +1,7 @@
 import { attemptId, containerId, containerIdPrefix } from "../../../shared/protocol/ids.ts";
 import type { AttemptState } from "../../../shared/protocol/lifecycles/attempt.ts";
 import type { ReplyBody } from "../../../shared/protocol/messages.ts";
-import type { ContainerStatus, Container as Grant, NodeUpdate } from "../../../shared/protocol/records.ts";
+import type { Container as Grant } from "../../../shared/protocol/records.ts";
 import type { Ask } from "../ledger/ask.ts";
 import type { Container } from "../ledger/container.ts";
 import type { App } from "./app.ts";
@@ -12,27 +12,6 @@ export interface AttemptRecord {
   readonly failures: number;
   readonly container: Grant | undefined;
   readonly ended: boolean;
-}
-
-/** What waits for the AM's next allocate. It passes to the next attempt if containers are kept. */
-export class Mailbox {
-  readonly granted = new Set<Container>();
-  /** Running containers that the AM may not know of. */
-  inherited: Container[] = [];
-  completed: ContainerStatus[] = [];
-  /** Delivered in the last reply. The next new allocate acknowledges them. */
-  unacknowledged: ContainerStatus[] = [];
-  /** Notices not yet delivered, and those withdrawn since the last reply. */
-  readonly freshNotices = new Set<Container>();
-  readonly cancelled = new Set<string>();
-  readonly nodeUpdates = new Map<string, NodeUpdate>();
-
-  get empty(): boolean {
-    return (
-      this.granted.size + this.inherited.length + this.completed.length + this.unacknowledged.length === 0 &&
-      this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0
-    );
-  }
 }
 
 export class Attempt {
@@ -47,15 +26,16 @@ export class Attempt {
   launch: number | undefined;
   readonly asks = new Map<string, Ask>();
   readonly blacklist = new Set<string>();
-  readonly mailbox = new Mailbox();
-  /** After a resync: the containers that the AM says it has, by id, with their nodes, until each is accounted for. */
-  readonly awaited = new Map<string, string>();
   lastReply: ReplyBody<"allocate"> | undefined;
-  heardMs = 0;
+  heardMs: number;
+  readonly startedMs: number;
+  endedMs: number | undefined;
   readonly #containerPrefix: string;
   #containersGranted = 0;
 
-  constructor(app: App, number: number, epoch: number) {
+  constructor(app: App, number: number, epoch: number, nowMs: number) {
+    this.heardMs = nowMs;
+    this.startedMs = nowMs;
     this.id = attemptId(app.id, number);
     this.app = app;
     this.number = number;

@@ -29,7 +29,6 @@ export class Node {
 
   address: Address = "";
   life = 0;
-  healthy = true;
   heardMs = 0;
   responseId = 0;
   /** Sent in every reply until the NM reports the container as ended. */

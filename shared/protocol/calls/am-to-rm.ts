@@ -25,6 +25,7 @@ export const amToRm = {
     reply: z.object({
       maximumResourceCapability: Resource,
       queue: z.string(),
+      amContainerId: z.string().optional().describe("The AM's own container, unless it is unmanaged"),
       containersFromPreviousAttempts: z.array(Container),
     }),
   },

@@ -44,9 +44,9 @@ const machine = createMachine({
     },
     // The outcome is stored, and the AM has yet to exit.
     FINISHING: { on: { ...decided, ATTEMPT_FINISHED: "FINISHED" } },
-    FINISHED: { type: "final" },
-    FAILED: { type: "final" },
-    KILLED: { type: "final" },
+    FINISHED: {},
+    FAILED: {},
+    KILLED: {},
   } satisfies Record<RmAppState, unknown>,
 });
 

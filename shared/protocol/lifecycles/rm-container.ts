@@ -15,8 +15,8 @@ const machine = createMachine({
   },
   initial: "NEW",
   states: {
-    // A new RM learns of containers that are running, or have already ended.
-    NEW: { on: { START: "ALLOCATED", RECOVER: "RUNNING", FINISHED: "COMPLETED" } },
+    // A new RM learns of containers that are running, have already ended, or are lost.
+    NEW: { on: { START: "ALLOCATED", RECOVER: "RUNNING", FINISHED: "COMPLETED", KILL: "KILLED" } },
     // An AM cannot know this id yet, so a release is only a guess.
     ALLOCATED: { on: { ACQUIRED: "ACQUIRED", KILL: "KILLED", RELEASED: IGNORE } },
     ACQUIRED: {

@@ -41,10 +41,10 @@ const machine = createMachine({
     DECOMMISSIONING: {
       on: { HEALTHY: IGNORE, UNHEALTHY: IGNORE, DRAIN: IGNORE, RECOMMISSION: "RUNNING", ...departures },
     },
-    DECOMMISSIONED: { type: "final" },
-    LOST: { type: "final" },
-    REBOOTED: { type: "final" },
-    SHUTDOWN: { type: "final" },
+    DECOMMISSIONED: {},
+    LOST: {},
+    REBOOTED: {},
+    SHUTDOWN: {},
   } satisfies Record<NodeState, unknown>,
 });
 

@@ -1,0 +1,53 @@
+/** Which containers an app may ask for, and how their sizes are rounded. */
+import { formatMemory } from "../../../shared/format/units.ts";
+import { DEFAULT_PARTITION, type Resource } from "../../../shared/protocol/resource.ts";
+import type { QueueSpec } from "../../../shared/scenario/model.ts";
+import type { ActiveRm } from "../active-rm.ts";
+import { fits } from "../ledger/tally.ts";
+
+const LARGEST_INT32 = 2 ** 31 - 1;
+
+export const describe = ({ memory, vcores }: Resource): string =>
+  `${formatMemory(memory)} and ${vcores} vcores`;
+
+export function maxAllocation({ ledger, foresight }: ActiveRm, leaf: QueueSpec | undefined): Resource {
+  const { scheduler } = ledger;
+  const most = (dimension: keyof Resource) => {
+    const binds = foresight.known && (dimension === "memory" || scheduler.resources === "dominant");
+    const limits = [scheduler.maxAllocation[dimension], leaf?.maxAllocation[dimension] ?? Infinity];
+    return Math.min(...limits, binds ? foresight.largestNode[dimension] : Infinity, LARGEST_INT32);
+  };
+  return { memory: most("memory"), vcores: most("vcores") };
+}
+
+export function sizeProblem(size: Resource, most: Resource): string | undefined {
+  if (size.memory >= 0 && size.vcores >= 0 && fits(size, most)) return undefined;
+  return `A container of ${describe(size)} is outside the limits: the largest is ${describe(most)}`;
+}
+
+export function normalise({ ledger: { scheduler } }: ActiveRm, size: Resource, most: Resource): Resource {
+  const rounded = (dimension: keyof Resource) => {
+    const step = scheduler.increment[dimension] || 1;
+    const raised = Math.max(size[dimension], scheduler.minAllocation[dimension]);
+    return Math.min(Math.ceil(raised / step) * step, most[dimension]);
+  };
+  const memoryOnly = scheduler.type === "capacity" && scheduler.resources === "memory";
+  return { memory: rounded("memory"), vcores: memoryOnly ? 1 : rounded("vcores") };
+}
+
+export function labelProblem(leaf: QueueSpec, label: string): string | undefined {
+  if (label === DEFAULT_PARTITION || leaf.labels.includes("*") || leaf.labels.includes(label))
+    return undefined;
+  return `${leaf.path} may not use nodes labelled ${label}`;
+}
+
+/** Why containers of this total could never run at once, however long the app waited. */
+export function neverFits(rm: ActiveRm, path: string, label: string, total: Resource): string | undefined {
+  const { foresight, ledger, settings } = rm;
+  const max = foresight.share(ledger.scheduler, path, label)?.max;
+  const mayChange = !foresight.known || settings.revisions.length > 0;
+  if (mayChange || !max || fits(total, ledger.partition(label).bound(max))) return undefined;
+  const where = label === DEFAULT_PARTITION ? "" : ` on nodes labelled ${label}`;
+  const most = describe({ memory: Math.floor(max.memory), vcores: Math.floor(max.vcores) });
+  return `It needs ${describe(total)} at once, and ${path} can never have more than ${most}${where}`;
+}

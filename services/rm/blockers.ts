@@ -1,0 +1,40 @@
+/** Puts the reason for each app's wait into the log, where `usurp explain` finds it. */
+import type { Context } from "../../shared/runtime/actor.ts";
+import type { App } from "./apps/app.ts";
+import type { AppAccount, Queue } from "./ledger/account.ts";
+import type { Ask } from "./ledger/ask.ts";
+import { appLimitOn, maxLimitOn } from "./limits.ts";
+import type { Blocker, Cluster } from "./policy.ts";
+
+export function logBlocker(context: Context, app: App, { reason, queue, limitMb, usedMb }: Blocker): void {
+  if (app.blockedBy === reason) return;
+  app.blockedBy = reason;
+  context.emit({ type: "blocked", app: app.id, reason, queue: queue.path, limitMb, usedMb });
+}
+
+/** Covers each admitted app whose first ask every node has had the chance to serve. */
+export function logWaits(cluster: Cluster, context: Context): void {
+  const askedByMs = cluster.now() - cluster.heartbeatMs;
+  const visit = (queue: Queue) => {
+    if (queue.pending.count === 0) return;
+    queue.children.forEach(visit);
+    for (const account of queue.apps) {
+      const ask = account.asks[0];
+      if (ask && ask.sinceMs < askedByMs) logBlocker(context, account.app, blockerOf(ask, account, cluster));
+    }
+  };
+  for (const { root } of cluster.partitions.values()) visit(root);
+}
+
+function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster): Blocker {
+  const { queue, app } = account;
+  if (queue.partition.nodes.size === 0) return { reason: "no-node", queue };
+  if (ask.holds.some(({ kind }) => kind === "claim")) return { reason: "awaiting-victims", queue };
+  const blocker = appLimitOn(account, cluster) ?? maxLimitOn(queue, ask.size) ?? app.explanation;
+  if (blocker) return blocker;
+  const { total, root } = queue.partition;
+  if (ask.places.size > 0 && total.memory - root.used.memory >= ask.size.memory)
+    return { reason: "locality", queue };
+  const short = queue.used.memory + ask.size.memory <= queue.guarantee.memory;
+  return { reason: short && !cluster.preemption.enabled ? "preemption-off" : "no-room", queue };
+}

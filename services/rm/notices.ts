@@ -1,0 +1,80 @@
+import { ExitStatus } from "../../shared/protocol/exit-status.ts";
+import type { ActiveRm } from "./active-rm.ts";
+import type { Container, Notice } from "./ledger/container.ts";
+
+/** Warnings, cancels and kills, for every policy and for the RM's own reasons. */
+export class Notices {
+  readonly #rm: ActiveRm;
+  readonly #observed = new WeakSet<Container>();
+
+  constructor(rm: ActiveRm) {
+    this.#rm = rm;
+  }
+
+  warn(container: Container, notice: Notice): void {
+    if (container.notice || container.status) return;
+    const { app, id } = container;
+    this.#rm.ledger.mark(container, notice);
+    this.#rm.ledger.version++;
+    app.warned.add(container);
+    app.mailbox.freshNotices.add(container);
+    app.mailbox.cancelled.delete(id);
+    this.#log("notice", container, notice);
+  }
+
+  /** Records, once, that a policy would have warned the container. */
+  observe(container: Container, notice: Notice): void {
+    if (this.#observed.has(container)) return;
+    this.#observed.add(container);
+    this.#log("observed", container, notice);
+  }
+
+  #log(type: "notice" | "observed", { id }: Container, notice: Notice): void {
+    const { reason, contract, deadlineMs: deadline } = notice;
+    this.#rm.context.emit({
+      type,
+      container: id,
+      reason,
+      contract,
+      for: notice.for?.path,
+      forApp: notice.forApp?.id,
+      deadline,
+    });
+  }
+
+  cancel(container: Container): void {
+    const { notice, id, app } = container;
+    if (!notice) return;
+    this.settle(container);
+    if (this.#rm.settings.notices === "full") app.mailbox.cancelled.add(id);
+    this.#rm.context.emit({ type: "cancel", container: id, reason: notice.reason, for: notice.for?.path });
+  }
+
+  /** Lifts the notice without a word. */
+  settle(container: Container): void {
+    this.#rm.ledger.mark(container, undefined);
+    this.#rm.ledger.version++;
+    container.app.warned.delete(container);
+    container.app.mailbox.freshNotices.delete(container);
+  }
+
+  /** The only way to status -102, so no kill comes without a notice, before its deadline or after its cancel. */
+  kill(container: Container): boolean {
+    const { notice } = container;
+    if (!notice || this.#rm.context.now() < notice.deadlineMs) return false;
+    const purpose = notice.for ? ` for ${notice.for.path}` : "";
+    this.#rm.containers.kill(container, ExitStatus.PREEMPTED, `Preempted${purpose} (${notice.reason})`);
+    return true;
+  }
+
+  /** Takes a container whatever the policy thinks, unless the notice is cancelled first. */
+  impose(container: Container, notice: Notice, cancelAfterMs: number | undefined): void {
+    this.warn(container, notice);
+    const whileStanding = (delayMs: number, act: () => void) => {
+      if (delayMs === 0) act();
+      else this.#rm.after(delayMs, () => container.notice === notice && act());
+    };
+    if (cancelAfterMs !== undefined) whileStanding(cancelAfterMs, () => this.cancel(container));
+    whileStanding(notice.deadlineMs - this.#rm.context.now(), () => this.kill(container));
+  }
+}

@@ -1,0 +1,124 @@
+import type { clientToRm } from "../../../shared/protocol/calls/client-to-rm.ts";
+import { Refusal } from "../../../shared/protocol/errors.ts";
+import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
+import type { RequestBody } from "../../../shared/protocol/messages.ts";
+import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
+import type { ActiveRm } from "../active-rm.ts";
+import { maxAllocation } from "../apps/sizes.ts";
+import type { Container } from "../ledger/container.ts";
+import type { Node } from "../ledger/node.ts";
+import { appReport, clusterReport, nodeReport, shownState } from "./reports.ts";
+import type { Handlers } from "./server.ts";
+
+const PAGE_SIZE = 1000;
+
+const pageOf = <T>(items: T[], { offset = 0, limit = PAGE_SIZE }: RequestBody<"getClusterNodes">) =>
+  items.slice(offset, offset + limit);
+
+const orNever = (timeoutMs: number | undefined) =>
+  timeoutMs === undefined || timeoutMs < 0 ? Infinity : timeoutMs;
+
+export const clientCalls: Handlers<typeof clientToRm> = {
+  getNewApplication(rm, _request, answer) {
+    answer({ applicationId: rm.apps.newId(), maximumResourceCapability: maxAllocation(rm, undefined) });
+  },
+
+  submitApplication(rm, { body }, answer) {
+    rm.apps.submit(body, () => {
+      const { state, diagnostics } = reportOf(rm, body.applicationId);
+      answer({ state, diagnostics });
+    });
+  },
+
+  getApplicationReport(rm, { body }, answer) {
+    answer(reportOf(rm, body.applicationId));
+  },
+
+  getApplications({ apps, context }, { body }, answer) {
+    const wanted = (state: ApplicationReport["state"]) => body.states?.includes(state) ?? true;
+    const ended = [...apps.reports.values()].filter(({ state }) => wanted(state));
+    const live = [...apps.all()].filter((app) => !apps.reports.has(app.id) && wanted(shownState(app)));
+    const page = pageOf([...ended, ...live], body);
+    const applications = page.map((one) => ("applicationId" in one ? one : appReport(one, context.now())));
+    answer({ applications, total: ended.length + live.length });
+  },
+
+  getClusterNodes({ nodes }, { body }, answer) {
+    const all = [...nodes.all()];
+    answer({ nodes: pageOf(all, body).map(nodeReport), total: all.length });
+  },
+
+  getCluster(rm, _request, answer) {
+    answer(clusterReport(rm));
+  },
+
+  forceKillApplication(rm, { body }, answer) {
+    const { applicationId, diagnostics = "Killed by its user" } = body;
+    reportOf(rm, applicationId);
+    const app = rm.apps.get(applicationId);
+    if (app) rm.apps.end(app, { state: "KILLED", finalStatus: "KILLED", diagnostics });
+    answer({ isKillCompleted: rm.apps.reports.has(applicationId) });
+  },
+
+  failApplicationAttempt({ attempts }, { body }, answer) {
+    const attempt = attempts.get(body.attemptId);
+    if (attempt && attempt.state !== "SCHEDULED")
+      attempts.fail(attempt, ExitStatus.INVALID, "Its client failed the AM");
+    answer({});
+  },
+
+  updateNodeResource(rm, { body }, answer) {
+    const node = nodeNamed(rm, body.nodeId);
+    if (!node) return;
+    const size = { memory: body.memory ?? node.size.memory, vcores: body.vcores ?? node.size.vcores };
+    rm.nodeAdmin.resize(node.id, size, orNever(body.overcommitTimeoutMs), () => answer({}));
+  },
+
+  decommissionNode(rm, { body }, answer) {
+    if (nodeNamed(rm, body.nodeId))
+      rm.nodeAdmin.decommission(body.nodeId, orNever(body.timeoutMs), () => answer({}));
+  },
+
+  recommissionNode(rm, { body }, answer) {
+    rm.nodeAdmin.recommission(body.nodeId, () => answer({}));
+  },
+
+  refreshQueues(rm, { body: { revision } }, answer) {
+    if (!rm.settings.revisions[revision])
+      throw new Refusal("YarnException", `There is no revision ${revision}`);
+    rm.refresh(revision, () => answer({}));
+  },
+
+  preemptContainers(rm, { body }, answer) {
+    const { graceMs = rm.preemption.graceMs, contract = "strict", cancelAfterMs } = body;
+    const victims = injectedVictims(rm, body);
+    const notice = { reason: "injected", contract, deadlineMs: rm.context.now() + graceMs } as const;
+    for (const container of victims) rm.notices.impose(container, notice, cancelAfterMs);
+    answer({ containerIds: victims.map(({ id }) => id) });
+  },
+};
+
+function reportOf({ apps }: ActiveRm, id: string): ApplicationReport {
+  const report = apps.report(id);
+  if (!report) throw new Refusal("ApplicationNotFoundException", `There is no app ${id}`);
+  return report;
+}
+
+/** Undefined, so that the caller tries again, while a new RM is still hearing from its nodes. */
+function nodeNamed({ nodes, recovery }: ActiveRm, name: string): Node | undefined {
+  const node = nodes.get(name);
+  if (!node && !recovery.waiting) throw new Refusal("YarnException", `There is no node ${name}`);
+  return node;
+}
+
+function injectedVictims(
+  { containers, apps }: ActiveRm,
+  body: RequestBody<"preemptContainers">,
+): Container[] {
+  const { containerIds, applicationId = "", am = false, count = 1 } = body;
+  const available = ({ notice, status }: Container) => !notice && !status;
+  if (containerIds) return containerIds.flatMap((id) => containers.get(id) ?? []).filter(available);
+  const ofApp = apps.get(applicationId)?.containers() ?? [];
+  const candidates = ofApp.filter((container) => container.am === am && available(container));
+  return candidates.sort((a, b) => b.serial - a.serial).slice(0, count);
+}
