@@ -4,6 +4,31 @@ import type { AppState, FinalStatus } from "../../shared/protocol/records.ts";
 
 export type Verdict = "pass" | "fail" | "unknown";
 
+export const VIOLATIONS = [
+  "invalid-transition",
+  "container-lifecycle",
+  "grant-without-ask",
+  "grant-beyond-node",
+  "demand-lost",
+  "demand-invented",
+  "stray-notice",
+  "short-notice",
+  "protected-queue",
+  "kill-without-notice",
+  "kill-before-deadline",
+  "start-beyond-size",
+  "start-twice",
+  "start-after-kill",
+  "checkpoint-lost",
+  "endings-disagree",
+  "app-lost",
+  "app-revived",
+  "container-outlives-attempt",
+  "stale-epoch",
+  "deposed-store",
+] as const;
+export type ViolationRule = (typeof VIOLATIONS)[number];
+
 export const FINDINGS = ["loop", "useless-kill", "back-to-victim", "starvation", "stall"] as const;
 export type FindingRule = (typeof FINDINGS)[number];
 
@@ -130,7 +155,7 @@ export interface Summary {
   jobs: Record<string, JobFigures>;
   replay: Replay | undefined;
   /** The protocol or an invariant broke. Any fails the run. */
-  violations: Remark[];
+  violations: Remark<ViolationRule>[];
   /** What a policy did badly. They fail a run only through `expect` or `--fail-on`. */
   findings: Remark<FindingRule>[];
   /** How often each rule was broken or found. Every finding has an entry. */

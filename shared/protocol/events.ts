@@ -190,6 +190,8 @@ export interface MachineEvent {
   memory: number;
   vcores: number;
   kept: boolean;
+  /** At the start of a kept life, the containers that it took over and that take up room. */
+  running?: string[] | undefined;
 }
 
 /** An NM or AM now obeys this epoch. */
@@ -311,3 +313,14 @@ export interface Stamp {
 }
 
 export type Event = EventBody & Stamp;
+
+/** How a fault's `when` and a scenario's `expect.events` pick events. */
+export function hasFields(
+  event: Event,
+  fields: Readonly<Record<string, string | number | boolean>>,
+): boolean {
+  for (const name in fields) {
+    if (event[name as keyof Event] !== fields[name]) return false;
+  }
+  return true;
+}

@@ -1,0 +1,167 @@
+/** Why an app is held back, in words, with the numbers and the setting responsible. */
+import { basename } from "node:path";
+import { formatDuration, formatMemory, formatNumber, formatPercent } from "../../../shared/format/units.ts";
+import type { BlockReason } from "../../../shared/protocol/events.ts";
+import type { QueueSpec } from "../../../shared/scenario/model.ts";
+import type { AppAccount, Delay } from "../books/accounts.ts";
+import type { Books } from "../books/books.ts";
+
+/** A path in the model, and the value that it has. */
+type Setting = [path: string, value?: string | number | boolean];
+
+interface Situation {
+  books: Books;
+  app: AppAccount;
+  queue: QueueSpec;
+  /** ` of 90 GB`, if the RM gave the limit. */
+  of: string;
+  fair: boolean;
+}
+
+const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting[]]> = {
+  "am-limit": ({ queue, of }) => [
+    `the AMs of ${queue.path} were at their limit${of}`,
+    own(queue, "maxAmShare"),
+  ],
+  "user-am-limit": ({ app, queue, of }) => [
+    `the AMs of ${app.user} in ${queue.path} were at their limit${of}`,
+    own(queue, "maxAmShare"),
+    ...userLimits(queue),
+  ],
+  "running-apps": runningApps,
+  "user-limit": ({ app, queue, of }) => [
+    `${app.user} was at the user limit${of} in ${queue.path}`,
+    ...userLimits(queue),
+  ],
+  "queue-max": ({ queue, of }) => [`${queue.path} was at its maximum${of}`, quota(queue, "max")],
+  penalty: ({ books, queue }) => {
+    const { penaltyMs } = books.revision.preemption;
+    const value = penaltyMs === "auto" ? penaltyMs : formatDuration(penaltyMs);
+    return [`${queue.path} was serving its penalty for a lost container`, ["preemption.penaltyMs", value]];
+  },
+  "no-node": () => ["no node that it may use is large enough"],
+  locality: ({ books: { revision }, fair }) => [
+    "it was passing up nodes in the hope of a nearer one",
+    fair
+      ? ["scheduler.fair.nodeLocalityThreshold", revision.scheduler.fair.nodeLocalityThreshold]
+      : ["scheduler.capacity.nodeLocalityDelay", revision.scheduler.capacity.nodeLocalityDelay],
+  ],
+  "preemption-off": ({ books }) =>
+    books.revision.preemption.enabled
+      ? ["there was no room, and preemption only observes", ["preemption.observeOnly", true]]
+      : ["there was no room, and preemption is off", ["preemption.enabled", false]],
+  timeout: ({ queue }) => [
+    `${queue.path} may not preempt until its timeout has passed`,
+    [`${queue.path}.fairShareTimeoutMs`, formatTimeout(queue.fairShareTimeoutMs)],
+    ...(queue.min.memory > 0
+      ? [[`${queue.path}.minShareTimeoutMs`, formatTimeout(queue.minShareTimeoutMs)] satisfies Setting]
+      : []),
+  ],
+  "at-guarantee": ({ queue, of, fair }) => [
+    `there was no room, and ${queue.path} may preempt only up to its guarantee${of}`,
+    ...(fair ? fairShare(queue) : [quota(queue, "capacity")]),
+  ],
+  "no-victims": ({ books }) => [
+    "nothing that may be taken would make room for it",
+    ...protectedQueues(books),
+  ],
+  "dead-zone": ({ books: { revision }, fair }) =>
+    fair
+      ? [
+          "the cluster was too empty for preemption to begin",
+          ["preemption.hadoop.utilizationThreshold", revision.preemption.hadoop.utilizationThreshold],
+        ]
+      : [
+          "no queue was far enough over its guarantee to lose anything",
+          ["preemption.hadoop.deadZone", revision.preemption.hadoop.deadZone],
+        ],
+  budget: ({ books: { revision } }) => [
+    "each round takes only a part of what is owed",
+    ["preemption.hadoop.totalPerRound", revision.preemption.hadoop.totalPerRound],
+    ["preemption.hadoop.terminationFactor", revision.preemption.hadoop.terminationFactor],
+  ],
+  "awaiting-victims": ({ books }) => ["the containers warned for it had yet to go", grace(books)],
+  "no-room": () => ["no node had room for it"],
+};
+
+const MOST_PROTECTED_NAMED = 3;
+
+const formatTimeout = (ms: number) => (Number.isFinite(ms) ? formatDuration(ms) : "never");
+
+export const grace = ({ revision }: Books): Setting => [
+  "preemption.graceMs",
+  formatDuration(revision.preemption.graceMs),
+];
+
+type Plain = {
+  [Key in keyof QueueSpec]: QueueSpec[Key] extends number | boolean ? Key : never;
+}[keyof QueueSpec];
+
+const own = (queue: QueueSpec, key: Plain): Setting => [`${queue.path}.${key}`, queue[key]];
+
+function quota(queue: QueueSpec, key: "capacity" | "max"): Setting {
+  const memory = queue[key][""]?.memory;
+  const formats = {
+    percent: (value: number) => formatPercent(value / 100),
+    weight: (value: number) => `${value}w`,
+    absolute: formatMemory,
+  };
+  return [`${queue.path}.${key}`, memory && formats[memory.unit](memory.value)];
+}
+
+const userLimits = (queue: QueueSpec): Setting[] => [
+  ...(Number.isFinite(queue.userLimitFactor) ? [own(queue, "userLimitFactor")] : []),
+  ...(queue.minUserLimitPercent < 100 ? [own(queue, "minUserLimitPercent")] : []),
+];
+
+const fairShare = (queue: QueueSpec): Setting[] => [
+  own(queue, "weight"),
+  ...(queue.fairShareThreshold < 1 ? [own(queue, "fairShareThreshold")] : []),
+];
+
+function protectedQueues({ queues }: Books): Setting[] {
+  const leaves = [...queues.values()].filter(({ spec }) => spec.leaf && !spec.preemptable);
+  return leaves.slice(0, MOST_PROTECTED_NAMED).map(({ spec }) => own(spec, "preemptable"));
+}
+
+function runningApps({ books, app, queue }: Situation): [string, Setting] {
+  const { maxRunningAppsByUser, defaultMaxRunningAppsByUser } = books.revision.scheduler;
+  const named = Object.hasOwn(maxRunningAppsByUser, app.user);
+  const userLimit = (named ? maxRunningAppsByUser[app.user] : undefined) ?? defaultMaxRunningAppsByUser;
+  if (queue.maxRunningApps <= userLimit) {
+    return [`${queue.path} was running as many apps as it may`, own(queue, "maxRunningApps")];
+  }
+  const path = named ? `maxRunningAppsByUser.${app.user}` : "defaultMaxRunningAppsByUser";
+  return [`${app.user} was running as many apps as a user may`, [`scheduler.${path}`, userLimit]];
+}
+
+export function describeDelay(books: Books, app: AppAccount, { reason, queue, limitMb }: Delay): string {
+  const [words, ...settings] = REASONS[reason]({
+    books,
+    app,
+    queue: (books.queues.get(queue) ?? app.queue).spec,
+    of: limitMb === undefined ? "" : ` of ${formatMemory(limitMb)}`,
+    fair: books.revision.scheduler.type === "fair",
+  });
+  return words + cite(books, ...settings);
+}
+
+/** `: ` and the RM's reason for holding the app back now, if it has given one. */
+export function becauseOf(books: Books, app: AppAccount): string {
+  return app.blocked ? `: ${describeDelay(books, app, app.blocked.delay)}` : "";
+}
+
+/** ` (user-limit-factor 1, capacity-scheduler.xml line 14)`. */
+export function cite({ scenario }: Books, ...settings: Setting[]): string {
+  const cited = settings.map(([path, value]) => {
+    const source = Object.hasOwn(scenario.sources, path) ? scenario.sources[path] : undefined;
+    const key = source?.key ?? path.replace(/Ms$/, "");
+    const shown =
+      typeof value !== "number" ? value : Number.isFinite(value) ? formatNumber(value) : "unlimited";
+    const where = source
+      ? basename(source.file) + (source.line ? ` line ${source.line}` : "")
+      : "the default";
+    return `${shown === undefined ? key : `${key} ${shown}`}, ${where}`;
+  });
+  return cited.length > 0 ? ` (${cited.join("; ")})` : "";
+}
