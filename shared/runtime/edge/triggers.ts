@@ -1,4 +1,4 @@
-import type { Event } from "../../protocol/events.ts";
+import { type Event, hasFields } from "../../protocol/events.ts";
 
 type Fields = Readonly<Record<string, string | number | boolean>>;
 
@@ -23,11 +23,4 @@ export class Triggers {
       if (hasFields(event, match)) matches.push({ fault, event });
     }
   }
-}
-
-function hasFields(event: Event, fields: Fields): boolean {
-  for (const name in fields) {
-    if (event[name as keyof Event] !== fields[name]) return false;
-  }
-  return true;
 }
