@@ -4,6 +4,7 @@ export { InputError } from "../../shared/scenario/input-error.ts";
 export { loadScenario, type ScenarioInput, shippedScenarios } from "../../shared/scenario/load.ts";
 export type { Scenario } from "../../shared/scenario/model.ts";
 export type * from "../checker/summary.ts";
+export { type ConfigurationReport, describeConfiguration, type QueueReport } from "./config.ts";
 export type { RunControls } from "./controls.ts";
 export { type RunOptions, run } from "./run.ts";
 export { type SimulateOptions, simulate } from "./simulate.ts";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import * as config from "./commands/config.ts";
 import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
 import * as sim from "./commands/sim.ts";
@@ -12,7 +13,8 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     // compare
   ],
   "Understand a run or a configuration:": [
-    // explain, check, report, config
+    // explain, check, report
+    config,
   ],
   "Test an AM or a policy:": [
     // conform, chaos

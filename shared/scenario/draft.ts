@@ -37,9 +37,26 @@ export class Draft {
     return this;
   }
 
+  /** Replaces a list with a copy in which only the value at `changed` is new. */
+  change(list: Path, copy: unknown, changed: Path, source: Source): void {
+    this.#mappingAt(list.slice(0, -1), () => source)[String(list.at(-1))] = copy;
+    this.#origins.set(keyOf(changed), () => source);
+  }
+
   /** Lays another draft, or the part of it at `from`, over this one. */
   overlay(other: Draft, from: Path = [], to: Path = from): this {
     return this.put(to, other.get(from), (path) => other.sourceOf([...from, ...path.slice(to.length)]));
+  }
+
+  /** A draft of just the values whose source passes the test. */
+  only(wanted: (source: Source) => boolean): Draft {
+    const kept = new Draft();
+    const visit = (value: unknown, path: Path) => {
+      if (isMapping(value)) for (const key of Object.keys(value)) visit(value[key], [...path, key]);
+      else if (wanted(this.sourceOf(path))) kept.overlay(this, path);
+    };
+    visit(this.document, []);
+    return kept;
   }
 
   get(path: Path): unknown {

@@ -1,53 +1,113 @@
-import { readFileSync } from "node:fs";
-import { Draft, locateIn } from "./draft.ts";
+/** Every way from what users have to a `Scenario`. Mistakes throw `InputError`. */
+import { resolve } from "node:path";
+import type { Resource } from "../protocol/resource.ts";
+import type { Draft } from "./draft.ts";
+import { type HadoopReading, readHadoop } from "./hadoop/read.ts";
+import type { Ignored } from "./hadoop/translation.ts";
+import { draftOfInput, draftOfObject, NODES, namesNodeFile, type ScenarioInput } from "./input.ts";
+import { InputError } from "./input-error.ts";
 import type { Scenario } from "./model.ts";
+import { notesOnHadoop } from "./notes.ts";
+import { checkSomeAppCanRun } from "./resolve/runnable.ts";
 import { resolveScenario } from "./resolve/scenario.ts";
-import { shippedPaths } from "./shipped.ts";
-import { parseYaml } from "./yaml-file.ts";
+import { assumeQueues } from "./resolve/traced-apps.ts";
+import { readSavedSources } from "./save.ts";
+import { ScenarioDocument } from "./schema/document.ts";
+import { readPart } from "./schema/fields.ts";
+import { type NodeGroup, scheduler } from "./schema/settings.ts";
+import type { NodeList } from "./traces/node-lists.ts";
+import type { Trace } from "./traces/trace.ts";
 
+export type { ScenarioInput } from "./input.ts";
+export { saveScenario } from "./save.ts";
 export { type ShippedScenario, shippedScenarios } from "./shipped.ts";
+export { toDocument } from "./to-document.ts";
 
-export interface ScenarioInput {
-  /** A path, the name of a shipped scenario, or an object shaped like the YAML. */
-  scenario?: string | object | undefined;
-  /** Hadoop configuration folders or XML files. */
-  hadoopConf?: readonly string[] | undefined;
-  trace?: string | readonly string[] | undefined;
-  /** `600x32GB`, `600x32GB/16`, a count, or the path of an SLS topology or a saved `/ws/v1/cluster/nodes`. */
-  nodes?: string | number | undefined;
-  mapQueue?: Record<string, string> | undefined;
-  /** Scenario keys such as `preemption.grace`, and `yarn.*` keys. Text is read as YAML. */
-  set?: Record<string, unknown> | undefined;
-  seed?: number | string | undefined;
-  /** A duration such as `5m`. */
-  until?: string | undefined;
+const SLS_NODE: Resource = { memory: 10_240, vcores: 10 };
+
+function translated(written: Draft): HadoopReading {
+  const hasHadoop = written.get(["hadoop"]) !== undefined || written.get(["set"]) !== undefined;
+  return hasHadoop ? readHadoop(written) : { draft: written, ignored: [], notes: [] };
 }
 
-/** Reads an object shaped like the YAML, which names no files. Mistakes throw `InputError`. */
+const withHadoop = (written: Draft) => translated(written).draft;
+
+/** Reads an object shaped like the YAML, with no trace and no file of nodes. */
 export function parseScenario(plain: object): Scenario {
-  return resolveScenario(new Draft().put([], plain, locateIn("scenario")), (draft) => draft);
+  const written = draftOfObject(plain);
+  const draft = withHadoop(written);
+  const document = readPart(ScenarioDocument, draft);
+  if (document.trace.length > 0) throw draft.error(["trace"], "needs loadScenario, which reads files");
+  return resolveScenario(draft, document, { written, withHadoop });
 }
 
-/** Reads a scenario, Hadoop files, a trace and flags into one model. Mistakes throw `InputError`. */
+/** Reads a scenario, Hadoop files, a trace and flags into one model. */
 export async function loadScenario(input: ScenarioInput): Promise<Scenario> {
-  const draft = new Draft();
-  if (typeof input.scenario === "string") {
-    const file = shippedPaths().get(input.scenario) ?? input.scenario;
-    const { value, locate } = parseYaml(readFileSync(file, "utf8"), file);
-    draft.put([], value, locate);
-  } else draft.put([], input.scenario ?? {}, locateIn("scenario"));
-  const flags = {
-    until: input.until,
-    seed: input.seed && Number(input.seed),
-    cluster: { nodes: input.nodes },
-  };
-  draft.put([], flags, locateIn("flags"));
-  for (const [key, value] of Object.entries(input.set ?? {})) {
-    draft.put(
-      key.split("."),
-      typeof value === "string" ? parseYaml(`v: ${value}`, "--set").value.v : value,
-      locateIn("--set"),
-    );
+  return (await loadConfiguration(input)).scenario;
+}
+
+/** `loadScenario`, with the scheduling settings in Hadoop's files that have no effect. */
+export async function loadConfiguration(
+  input: ScenarioInput,
+): Promise<{ scenario: Scenario; ignored: Ignored[] }> {
+  const written = draftOfInput(input);
+  const { draft, ignored, notes } = translated(written);
+  const nodeList = await takeNodeList(draft);
+  const document = readPart(ScenarioDocument, draft);
+  const trace = await traceOf(document);
+
+  document.cluster.nodes = nodesOf(document, nodeList, trace);
+  if (!document.cluster.nodes && (trace || document.apps.length > 0)) {
+    throw new InputError("the cluster has no nodes; add --nodes 20x16GB, or cluster.nodes to the scenario");
   }
-  return resolveScenario(draft, (same) => same);
+  if (trace && !document.scheduler.queues && !document.scheduler.root.template) {
+    notes.push(assumeQueues(draft, document, trace));
+    document.scheduler = readPart(scheduler, draft, ["scheduler"]);
+  }
+  document.scheduler.sharedLabels = [
+    ...new Set([...document.scheduler.sharedLabels, ...(nodeList?.sharedLabels ?? [])]),
+  ];
+
+  const scenario = resolveScenario(draft, document, { written, withHadoop }, trace);
+  checkSomeAppCanRun(draft, scenario);
+  if (trace) scenario.trace = originOf(draft, trace);
+  if (document.sources) scenario.sources = readSavedSources(document.sources, scenario.sources);
+  const found = [notesOnHadoop(scenario, ignored), notes, nodeList?.notes ?? [], trace?.notes ?? []];
+  scenario.notes = [...new Set([...scenario.notes, ...found.flat()])];
+  return { scenario, ignored };
+}
+
+async function takeNodeList(draft: Draft): Promise<NodeList | undefined> {
+  const file = draft.get(NODES);
+  if (!namesNodeFile(file)) return undefined;
+  draft.remove(NODES);
+  return (await import("./traces/node-lists.ts")).readNodeList(file);
+}
+
+async function traceOf(document: ScenarioDocument): Promise<Trace | undefined> {
+  if (document.trace.length === 0) return undefined;
+  return (await import("./traces/read.ts")).readTrace(document.trace, document);
+}
+
+/** Nodes that a file names without a size take it from `sls-runner.xml`, then `yarn-site.xml`, then SLS's default. */
+function nodesOf({ cluster, sls }: ScenarioDocument, list: NodeList | undefined, trace: Trace | undefined) {
+  if (cluster.nodes) return cluster.nodes;
+  const named: NodeGroup[] = list?.nodes ?? [...(trace?.nodes.values() ?? [])];
+  const sized = (node: NodeGroup, resource: keyof Resource) =>
+    node[resource] ?? sls.node[resource] ?? cluster.nodeSize[resource] ?? SLS_NODE[resource];
+  const nodes = named.map((node) => ({
+    ...node,
+    memory: sized(node, "memory"),
+    vcores: sized(node, "vcores"),
+  }));
+  return nodes.length > 0 ? nodes : undefined;
+}
+
+function originOf(draft: Draft, trace: Trace): Scenario["trace"] {
+  const keys = ["mapQueue", "swim", "sls", "defaults"].filter((key) => draft.get([key]) !== undefined);
+  return {
+    files: trace.files.map((file) => resolve(file)),
+    apps: trace.jobs.length,
+    settings: structuredClone(Object.fromEntries(keys.map((key) => [key, draft.get([key])]))),
+  };
 }

@@ -19,6 +19,16 @@ export interface Scenario extends Settings {
   sources: Record<string, Source>;
   /** What the user should know of how the input was read. */
   notes: string[];
+  /** Where the `traced` apps came from, so that a saved scenario can name the trace rather than list them. */
+  trace?: TraceOrigin;
+}
+
+export interface TraceOrigin {
+  /** Absolute paths. */
+  files: string[];
+  apps: number;
+  /** The scenario keys that say how it is read, as they were written. */
+  settings: Record<string, unknown>;
 }
 
 /** All that an RM needs. */
@@ -164,10 +174,19 @@ export interface PlacementRule {
   /** Absent, the rule is for everyone. */
   user?: string;
   group?: string;
-  /** A leaf's name or path, with `%specified`, `%user`, `%primary_group` or `%secondary_group`; null rejects. */
+  /** Only for apps of this name. */
+  app?: string;
+  /** Only for apps that asked for this queue. */
+  requested?: string;
+  /**
+   * A leaf's name or path, with `%specified`, `%user`, `%primary_group`, `%secondary_group` or `%application`;
+   * null rejects.
+   */
   queue: string | null;
   /** Whether a missing queue is created, if its parent has a template. */
   create: boolean;
+  /** False creates only the leaf, never a missing parent. */
+  createParents?: boolean;
   /** What happens when the queue does not exist or is no leaf. */
   otherwise: "skip" | "reject";
 }
@@ -222,12 +241,15 @@ export interface AppSpec {
   tasks: TaskGroup[];
   /** What the trace says really happened, on the scenario's clock. */
   recorded: { startMs: number; endMs: number; preempted: number | undefined } | undefined;
+  traced?: true;
 }
 
 /** Fires on the `nth` event whose fields equal those in `match`, or `delayMs` after it. */
 export interface Trigger {
   match: Record<string, string | number | boolean>;
   nth: number;
+  /** Events count only once this earlier fault, numbered from 1, has fired. */
+  after?: number | undefined;
   delayMs: number;
 }
 
@@ -260,6 +282,8 @@ export type FaultAction =
       delayMs: number;
       /** A further random delay of up to this, which reorders. */
       jitterMs: number;
+      /** Acts on only this many messages. */
+      times?: number | undefined;
       forMs: number;
     }
   | { do: "checkpoint"; target: Target; slowMs: number; fail: boolean; forMs: number }

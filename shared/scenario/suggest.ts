@@ -9,10 +9,10 @@ export function suggest(typed: string, known: readonly string[]): string {
 }
 
 /** The known name that a slip of the fingers could have turned into `typed`. */
-export function nearest(typed: string, known: readonly string[]): string | undefined {
+export function nearest(typed: string, known: readonly string[], maxEdits = 3): string | undefined {
   const plain = (name: string) => name.toLowerCase().replace(/[-_ ]/g, "");
   let best: string | undefined;
-  let bound = Math.min(3, Math.floor(typed.length / 3)) + 1;
+  let bound = Math.min(maxEdits, Math.floor(typed.length / 3)) + 1;
   for (const name of known) {
     if (Math.abs(name.length - typed.length) > 4) continue;
     const distance = editDistance(plain(typed), plain(name));

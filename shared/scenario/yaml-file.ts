@@ -1,6 +1,7 @@
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
 import { describePath, isMapping, type Locate, type Mapping, type Path } from "./draft.ts";
-import { InputError } from "./input-error.ts";
+import { InputError, type Where } from "./input-error.ts";
+import { checkLimit } from "./limits.ts";
 
 /** Parses a scenario, and keeps what is needed to find the line of any value in it. */
 export function parseYaml(text: string, file: string): { value: Mapping; locate: Locate } {
@@ -10,7 +11,7 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const [error] = document.errors;
   if (error) throw new InputError(`not valid YAML: ${error.message}`, { file, line: lineAt(error.pos[0]) });
-  const value: unknown = document.toJS() ?? {};
+  const value: unknown = expanded(document, { file }) ?? {};
   if (!isMapping(value)) {
     throw new InputError("a scenario is a YAML mapping, with keys such as cluster, scheduler and apps", {
       file,
@@ -37,4 +38,34 @@ function offsetOf(root: unknown, path: Path): number | undefined {
     node = pair ? pair.value : item;
   }
   return offset;
+}
+
+/** The value of a flag, such as `15s`, `true` or `{ memory: 2GB }`. Text that is no YAML stays text. */
+export function parseYamlValue(text: string, where: Where): unknown {
+  const document = parseDocument(text, { logLevel: "error" });
+  const isStructured = /^\s*[[{"']/.test(text);
+  const [error] = document.errors;
+  if (error && isStructured) throw new InputError(`not valid YAML: ${error.message.split("\n")[0]}`, where);
+  return error || !(isStructured || isScalar(document.contents)) ? text : (expanded(document, where) ?? text);
+}
+
+/** Aliases share their value, so expanding costs nothing until it is walked. This walk is bounded. */
+function expanded(document: Document, where: Where): unknown {
+  let values = 0;
+  const measure = (value: unknown, depth: number) => {
+    checkLimit("values", ++values, where);
+    checkLimit("nesting", depth, where);
+    if (typeof value === "object" && value)
+      for (const inner of Object.values(value)) measure(inner, depth + 1);
+  };
+  try {
+    const value: unknown = document.toJS({ maxAliasCount: 100_000 });
+    measure(value, 0);
+    return value;
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { message } = error as Error;
+    if (/alias count/.test(message)) checkLimit("values", Infinity, where);
+    throw new InputError(`not valid YAML: ${message}`, where);
+  }
 }

@@ -14,6 +14,18 @@ export function resolveApps(
 ): AppSpec[] {
   const total = inputs.reduce((sum, { count }) => sum + count, 0);
   checkLimit("apps", total, draft.sourceOf(["apps"]));
+  const sumOf = (amount: (app: AppInput) => number) =>
+    inputs.reduce((sum, app) => sum + app.count * amount(app), 0);
+  checkLimit(
+    "taskGroups",
+    sumOf(({ tasks }) => tasks.length),
+    draft.sourceOf(["apps"]),
+  );
+  checkLimit(
+    "tasks",
+    sumOf(({ tasks }) => tasks.reduce((sum, { count }) => sum + count, 0)),
+    draft.sourceOf(["apps"]),
+  );
   const places = new Set(nodes.flatMap(({ name, rack }) => [name, rack]));
 
   return inputs.flatMap(({ count, everyMs, ...app }, index) => {

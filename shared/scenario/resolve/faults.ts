@@ -7,13 +7,15 @@ import { suggest } from "../suggest.ts";
 import type { NodeNamer } from "./nodes.ts";
 import { resolveRevision } from "./revision.ts";
 
-/** Adds what a draft's `hadoop` files and `set` keys say. */
-export type WithHadoop = (draft: Draft) => Draft;
-
-interface FaultContext {
+/** What a refresh needs, to be read as the scenario itself was. */
+export interface RefreshContext {
   /** As the user wrote it, before `withHadoop`. */
   written: Draft;
-  withHadoop: WithHadoop;
+  /** Adds what a draft's `hadoop` files and `set` keys say. */
+  withHadoop: (draft: Draft) => Draft;
+}
+
+interface FaultContext extends RefreshContext {
   policy: string;
   nodes: NodeNamer;
 }
@@ -59,6 +61,9 @@ function checkTiming(draft: Draft, at: Path, fault: FaultInput) {
   if (!fault.when && (fault.do === "crash" || (fault.do === "preempt" && !fault.target))) {
     const advice = fault.do === "crash" ? "" : ", or a target such as am:APP";
     throw draft.error(at, `${fault.do} needs a when that names a container's event${advice}`);
+  }
+  if ((fault.when?.after ?? 0) > Number(at.at(-1))) {
+    throw draft.error([...at, "when", "after"], "must be the number of an earlier fault, from 1");
   }
   if (fault.do === "resize" && fault.memory === undefined && fault.vcores === undefined) {
     throw draft.error(at, "resize needs memory, vcores or both");

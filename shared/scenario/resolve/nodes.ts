@@ -6,6 +6,8 @@ import type { NodeGroup } from "../schema/settings.ts";
 
 export const DEFAULT_RACK = "/default-rack";
 
+const HADOOP_NODE_MB = 8192;
+
 export const withLeadingSlash = (rack: string) => (rack.startsWith("/") ? rack : `/${rack}`);
 
 /** Names nodes n1, n2, ... in order, those that faults add included. */
@@ -24,13 +26,7 @@ export class NodeNamer {
     const total = groups.reduce((sum, { count }) => sum + count, this.names.size);
     checkLimit("nodes", total, this.#draft.sourceOf(at));
     return groups.flatMap((group, index) => {
-      const memory = group.memory ?? this.#size.memory;
-      if (memory === undefined) {
-        throw this.#draft.error(
-          [...at, index],
-          `these nodes have no size; write ${group.count}x32GB, or give memory`,
-        );
-      }
+      const memory = group.memory ?? this.#size.memory ?? HADOOP_NODE_MB;
       const sizedVcores = group.memory === undefined ? this.#size.vcores : undefined;
       const vcores = group.vcores ?? sizedVcores ?? Math.ceil(memory / 1024);
       const rack = withLeadingSlash(group.rack ?? DEFAULT_RACK);

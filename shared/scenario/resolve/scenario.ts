@@ -1,22 +1,28 @@
 import { basename } from "node:path";
 import type { Draft } from "../draft.ts";
+import { checkLimit } from "../limits.ts";
 import type { Scenario, Source } from "../model.ts";
-import { ScenarioDocument } from "../schema/document.ts";
-import { readPart } from "../schema/fields.ts";
+import type { ScenarioDocument } from "../schema/document.ts";
+import type { Trace } from "../traces/trace.ts";
 import { inSubmissionOrder, resolveApps } from "./apps.ts";
-import { checkTargets, resolveFaults, type WithHadoop } from "./faults.ts";
+import { checkTargets, type RefreshContext, resolveFaults } from "./faults.ts";
 import { NodeNamer } from "./nodes.ts";
 import { recordSources, resolveRevision } from "./revision.ts";
+import { tracedApps } from "./traced-apps.ts";
 
-export function resolveScenario(written: Draft, withHadoop: WithHadoop): Scenario {
-  const draft = withHadoop(written);
-  const document = readPart(ScenarioDocument, draft);
+/** Fills in what depends on other settings, and checks what refers to them. `document` is `draft`, parsed. */
+export function resolveScenario(
+  draft: Draft,
+  document: ScenarioDocument,
+  context: RefreshContext,
+  trace?: Trace,
+): Scenario {
   const { name, description, seed, untilMs, policy, expect } = document;
   const { nodes: groups, nodeSize, ...cluster } = document.cluster;
 
   const namer = new NodeNamer(draft, nodeSize);
   const nodes = namer.expand(groups ?? [], ["cluster", "nodes"]);
-  const { faults, revisions } = resolveFaults(document.faults, { written, withHadoop, policy, nodes: namer });
+  const { faults, revisions } = resolveFaults(document.faults, { ...context, policy, nodes: namer });
   const everyNode = [...nodes, ...faults.flatMap((fault) => (fault.do === "add" ? fault.nodes : []))];
 
   const sources: Record<string, Source> = {};
@@ -36,12 +42,16 @@ export function resolveScenario(written: Draft, withHadoop: WithHadoop): Scenari
     ...settings,
     revisions,
     nodes,
-    apps: inSubmissionOrder(resolveApps(draft, document.apps, document.defaults, everyNode)),
+    apps: [],
     faults,
     expect: expect && (expect.byPolicy?.get(basename(policy)) ?? expect.general),
     sources,
-    notes: document.notes,
+    notes: [...document.notes],
   };
+  const own = resolveApps(draft, document.apps, document.defaults, everyNode);
+  const apps = trace ? [...own, ...tracedApps(draft, document, trace, scenario)] : own;
+  checkLimit("apps", apps.length);
+  scenario.apps = inSubmissionOrder(apps);
   checkTargets(draft, scenario, namer.names);
   return scenario;
 }

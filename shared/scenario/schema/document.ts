@@ -37,6 +37,6 @@ export const ScenarioDocument = is.section({
   faults: is.list(fault).prefault([]),
   expect: expect.optional(),
   notes: is.list(is.text).prefault([]),
-  sources: is.record(is.section({ key: is.text, file: is.text, line: is.count.optional() })).optional(),
+  sources: is.name.optional(),
 });
 export type ScenarioDocument = z.output<typeof ScenarioDocument>;

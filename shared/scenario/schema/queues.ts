@@ -122,7 +122,10 @@ export const RootSettings = is.section({ ...settings, template: QueueSettings.op
 export const placementRule = is.section({
   user: is.name.optional(),
   group: is.name.optional(),
+  app: is.name.optional(),
+  requested: is.name.optional(),
   queue: is.name.nullable(),
   create: is.flag.default(false),
+  createParents: is.flag.optional(),
   otherwise: is.oneOf("skip", "reject").default("skip"),
 });

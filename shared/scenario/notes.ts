@@ -1,0 +1,52 @@
+/** What an operator should hear of their Hadoop files before trusting a result. */
+import { formatCountOf } from "../format/units.ts";
+import { HADOOP_DEFAULT, type Ignored } from "./hadoop/translation.ts";
+import { describePlace } from "./input-error.ts";
+import type { Scenario } from "./model.ts";
+import { allQueues } from "./resolve/queues.ts";
+
+const NAMED = 3;
+
+export function notesOnHadoop(scenario: Scenario, ignored: Ignored[]): string[] {
+  const keys = [...new Set(ignored.map(({ key }) => key))];
+  const named = `${keys.slice(0, NAMED).join(", ")}${keys.length > NAMED ? ", ..." : ""}`;
+  return [
+    whyNothingIsPreempted(scenario),
+    ...orderNotes(scenario),
+    keys.length > 0 &&
+      `${formatCountOf(keys.length, "setting")} had no effect: ${named}. \`usurp config\` says why.`,
+  ].filter((note) => typeof note === "string");
+}
+
+function whyNothingIsPreempted({ preemption, scheduler, sources }: Scenario): string | undefined {
+  const switchAt = sources["preemption.enabled"];
+  if (!preemption.enabled && switchAt?.key.startsWith("yarn.")) {
+    const cause =
+      switchAt.file === HADOOP_DEFAULT ? `nothing sets ${switchAt.key}` : `see ${describePlace(switchAt)}`;
+    return `Preemption is off: ${cause}. --set preemption.enabled=true turns it on.`;
+  }
+  const observeAt = sources["preemption.observeOnly"];
+  if (preemption.enabled && preemption.observeOnly && observeAt?.key.startsWith("yarn.")) {
+    return `Preemption only observes, and takes nothing: see ${describePlace(observeAt)}.`;
+  }
+  const neverTimesOut = allQueues(scheduler.root).every(
+    ({ minShareTimeoutMs, fairShareTimeoutMs }) =>
+      Math.min(minShareTimeoutMs, fairShareTimeoutMs) === Infinity,
+  );
+  if (!preemption.enabled || scheduler.type !== "fair" || !neverTimesOut) return undefined;
+  return "Preemption is on, but no queue has a timeout, so nothing is taken. --set scheduler.queueDefaults.timeouts=30s gives them one.";
+}
+
+function orderNotes({ scheduler, sources }: Scenario): string[] {
+  const clashes = allQueues(scheduler.root).flatMap(({ order, children }) =>
+    children.filter(
+      (child) =>
+        order === "fair" &&
+        child.order === "drf" &&
+        sources[`${child.path}.order`]?.key.includes("cheduling"),
+    ),
+  );
+  return clashes
+    .slice(0, NAMED)
+    .map(({ path }) => `${path} is drf under a fair parent: Hadoop would not create it, though usurp does.`);
+}

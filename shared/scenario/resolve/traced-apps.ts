@@ -1,0 +1,112 @@
+/** Fits a trace's jobs to the scenario's queues and nodes. */
+import { formatCountOf } from "../../format/units.ts";
+import type { TaskGroup } from "../../protocol/work.ts";
+import type { Draft } from "../draft.ts";
+import { checkLimit } from "../limits.ts";
+import type { AppSpec, QueueSpec, Scenario } from "../model.ts";
+import type { ScenarioDocument } from "../schema/document.ts";
+import { suggest } from "../suggest.ts";
+import type { Trace } from "../traces/trace.ts";
+
+const withoutRoot = (queue: string) => queue.replace(/^root\./, "");
+
+function renamer(mapQueue: Map<string, string>): (queue: string) => string {
+  const renames = new Map([...mapQueue].map(([from, to]) => [withoutRoot(from), to]));
+  return (queue) => renames.get(withoutRoot(queue)) ?? renames.get("*") ?? queue;
+}
+
+/** The queues for a trace that comes with none: equal ones, named as the trace names them. */
+export function assumeQueues(draft: Draft, { mapQueue, swim }: ScenarioDocument, trace: Trace): string {
+  const named = new Set(trace.jobs.flatMap(({ queue }) => queue ?? swim.queues ?? ["a", "b", "c"]));
+  const paths = [...new Set([...named].map(renamer(mapQueue)).map(withoutRoot))].sort();
+  checkLimit("queues", paths.length, draft.sourceOf(["trace"]));
+  for (const path of paths) {
+    draft.put(
+      ["scheduler", ...path.split(".").flatMap((name) => ["queues", name])],
+      {},
+      draft.sourceOf(["trace"]),
+    );
+  }
+  const list = `${paths.slice(0, 8).join(", ")}${paths.length > 8 ? ", ..." : ""}`;
+  return `No queues were configured, so the trace gets ${paths.length > 1 ? "equal ones" : "one"}: ${list}.`;
+}
+
+export function tracedApps(
+  draft: Draft,
+  document: ScenarioDocument,
+  trace: Trace,
+  scenario: Scenario,
+): AppSpec[] {
+  const { onPreempt = "ignore", checkpoint } = document.defaults;
+  const queues = queuesOf(draft, document, trace, scenario);
+  const hosts = new Set(scenario.nodes.map(({ name }) => name));
+  let unplaced = 0;
+
+  const adapt = (group: TaskGroup): TaskGroup => {
+    if (group.prefer?.some((host) => !hosts.has(host))) {
+      unplaced += group.count;
+      const { prefer: _elsewhere, ...anywhere } = group;
+      return adapt(anywhere);
+    }
+    return checkpoint ? { ...group, checkpoint } : group;
+  };
+  const apps = trace.jobs.map(
+    (job, index): AppSpec => ({
+      name: job.name,
+      queue: queues[index] ?? "default",
+      user: job.user,
+      groups: [job.user],
+      atMs: job.atMs,
+      priority: job.priority,
+      maxAttempts: undefined,
+      keepContainers: false,
+      label: job.label,
+      am: { unmanaged: false, ...job.am, onPreempt, command: undefined },
+      tasks: job.tasks.map(adapt),
+      recorded: job.recorded,
+      traced: true,
+    }),
+  );
+  if (unplaced > 0) {
+    scenario.notes.push(
+      `${formatCountOf(unplaced, "task")} of the trace may run anywhere: the hosts named are not in this cluster.`,
+    );
+  }
+  return apps;
+}
+
+/** Each job's queue. Jobs with none take the open leaves in turn. */
+function queuesOf(
+  draft: Draft,
+  { mapQueue, swim }: ScenarioDocument,
+  { jobs }: Trace,
+  scenario: Scenario,
+): string[] {
+  const users = [...new Set(jobs.flatMap(({ queue, user }) => (queue === undefined ? user : [])))];
+  const open = users.length > 0 ? (swim.queues ?? openLeaves(scenario, users)) : [];
+  const queues = jobs.map(({ queue }, index) => queue ?? open[index % open.length] ?? "default");
+  const used = new Set(queues.map(withoutRoot));
+  for (const from of mapQueue.keys()) {
+    if (from === "*" || used.has(withoutRoot(from))) continue;
+    throw draft.error(["mapQueue", from], `the trace has no queue ${from}; ${suggest(from, [...used])}`);
+  }
+  return queues.map(renamer(mapQueue));
+}
+
+/** The leaves in which all these users can run something. */
+function openLeaves({ scheduler, nodes }: Scenario, users: string[]): string[] {
+  const labels = new Set(nodes.map(({ label }) => label));
+  const visit = (queue: QueueSpec, refused: string[]): string[] => {
+    const { submitters, defaultLabel: label } = queue;
+    const stillRefused = refused.filter(
+      (user) => submitters && ![...submitters.users, ...submitters.groups].includes(user),
+    );
+    const max = queue.max[label];
+    if (queue.stopped || queue.maxRunningApps === 0 || max?.memory.value === 0) return [];
+    if (scheduler.resources === "dominant" && max?.vcores.value === 0) return [];
+    if (!queue.leaf) return queue.children.flatMap((child) => visit(child, stillRefused));
+    const hasShare = scheduler.type === "fair" || Boolean(queue.capacity[label]?.memory.value);
+    return hasShare && labels.has(label) && stillRefused.length === 0 ? [queue.path] : [];
+  };
+  return visit(scheduler.root, users);
+}

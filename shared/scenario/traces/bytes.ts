@@ -1,0 +1,64 @@
+import { createReadStream } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { unreadable } from "../files.ts";
+import { checkLimit } from "../limits.ts";
+
+const CHUNK_BYTES = 1 << 20;
+/** Below this a gzip file may expand as much as it likes. */
+const RATIO_CHECKED_FROM_BYTES = 64 << 20;
+const NEWLINE = 10;
+
+export type Chunks = AsyncIterable<Buffer>;
+
+/** Opens a plain or gzipped file. `head` is its first text, to tell its format by; `chunks` is all of it. */
+export async function openBytes(file: string): Promise<{ head: string; chunks: Chunks }> {
+  const { first, all } = await peek(unpacked(file));
+  return { head: new TextDecoder().decode(first.subarray(0, 1 << 16)), chunks: all };
+}
+
+async function peek(chunks: Chunks): Promise<{ first: Buffer; all: Chunks }> {
+  const rest = chunks[Symbol.asyncIterator]();
+  const first: Buffer = (await rest.next()).value ?? Buffer.alloc(0);
+  async function* all() {
+    try {
+      yield first;
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return { first, all: all() };
+}
+
+async function* unpacked(file: string): Chunks {
+  try {
+    const { first, all } = await peek(createReadStream(file, { highWaterMark: CHUNK_BYTES }));
+    const gunzip =
+      first[0] === 0x1f && first[1] === 0x8b ? createGunzip({ chunkSize: CHUNK_BYTES }) : undefined;
+    // A failure anywhere in the pipeline surfaces in the loop below.
+    const chunks: Chunks = gunzip ? pipeline(Readable.from(all), gunzip, () => {}) : all;
+    let bytes = 0;
+    for await (const chunk of chunks) {
+      bytes += chunk.length;
+      checkLimit("traceBytes", bytes, { file });
+      if (gunzip && bytes > RATIO_CHECKED_FROM_BYTES)
+        checkLimit("gzipRatio", bytes / gunzip.bytesWritten, { file });
+      yield chunk;
+    }
+  } catch (error) {
+    throw unreadable(error, file);
+  }
+}
+
+/** The same bytes, cut only after a newline. */
+export async function* wholeLines(chunks: Chunks, file: string): Chunks {
+  let partial: Buffer = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) yield Buffer.concat([partial, chunk.subarray(0, end)]);
+    partial = end > 0 ? chunk.subarray(end) : Buffer.concat([partial, chunk]);
+    checkLimit("lineBytes", partial.length, { file });
+  }
+  yield partial;
+}
