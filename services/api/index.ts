@@ -4,6 +4,13 @@ export { InputError } from "../../shared/scenario/input-error.ts";
 export { loadScenario, type ScenarioInput, shippedScenarios } from "../../shared/scenario/load.ts";
 export type { Scenario } from "../../shared/scenario/model.ts";
 export type * from "../checker/summary.ts";
+export {
+  type ChaosFailure,
+  type ChaosOptions,
+  type ChaosProgress,
+  type ChaosResult,
+  chaos,
+} from "./chaos.ts";
 export { type ConfigurationReport, describeConfiguration, type QueueReport } from "./config.ts";
 export type { RunControls } from "./controls.ts";
 export { type RunOptions, run } from "./run.ts";

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import * as chaos from "./commands/chaos.ts";
 import * as config from "./commands/config.ts";
 import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
@@ -17,7 +18,8 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     config,
   ],
   "Test an AM or a policy:": [
-    // conform, chaos
+    chaos,
+    // conform
   ],
   "Keep a cluster up:": [
     // up, submit, fault, status

@@ -1,0 +1,140 @@
+/** Once the faults have healed, every app must finish, or have a good reason not to. */
+import type { AskEvent, BlockReason } from "../../shared/protocol/events.ts";
+import type { AppSpec, Fault, Scenario } from "../../shared/scenario/model.ts";
+import type { JobFigures, Summary } from "../checker/summary.ts";
+import type { Failure } from "./failure.ts";
+import type { FinalState } from "./final-state.ts";
+
+const LIMITS: (BlockReason | undefined)[] = [
+  "am-limit",
+  "user-am-limit",
+  "running-apps",
+  "user-limit",
+  "queue-max",
+];
+
+interface Outcome {
+  scenario: Scenario;
+  summary: Summary;
+  state: FinalState;
+}
+
+/** A demand that an app did not meet, and the figures that it should have had. */
+type Complaint = { rule: string; problem: string; expected: object } | undefined;
+
+export function livenessFailures(outcome: Outcome): Failure[] {
+  const { scenario, summary } = outcome;
+  const t = summary.endMs;
+  if (summary.endReason === "interrupted" || !scenario.faults.every(endsInTime)) return [];
+  if (summary.endReason === "no-progress") {
+    const message = "the cluster stayed busy for a long time, and no task or app got any further";
+    return [{ rule: "no-progress", t, message, expect: { endReason: "finished" } }];
+  }
+  const failures = scenario.apps.flatMap((spec): Failure[] => {
+    const job = summary.jobs[spec.name];
+    const complaint = job && judge(spec, job, outcome);
+    if (!complaint) return [];
+    const expect = { jobs: { [spec.name]: complaint.expected } };
+    return [{ rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, expect }];
+  });
+  return [...missingNodes(outcome), ...failures];
+}
+
+/** A cluster that is broken for good owes nobody anything. */
+function endsInTime(fault: Fault): boolean {
+  if (fault.do === "kill") return fault.restartAfterMs !== undefined || fault.target.startsWith("am");
+  return !("forMs" in fault) || Number.isFinite(fault.forMs);
+}
+
+function missingNodes({ scenario, summary, state }: Outcome): Failure[] {
+  if (summary.endReason !== "settled" || state.faultsDone.has("decommission")) return [];
+  const missing = scenario.nodes.find(({ name }) => state.nodes.get(name)?.state !== "RUNNING");
+  if (!missing) return [];
+  return [{ rule: "node-never-returned", t: summary.endMs, message: `${missing.name} is not running again` }];
+}
+
+function judge(spec: AppSpec, job: JobFigures, outcome: Outcome): Complaint {
+  const succeeded = { finalStatus: "SUCCEEDED" };
+  if (job.state === "KILLED") {
+    if (outcome.state.faultsDone.has("killApp")) return undefined;
+    return { rule: "app-killed", problem: "was killed, though nobody asked for that", expected: succeeded };
+  }
+  if (job.state === "FINISHED" && job.finalStatus !== "SUCCEEDED") {
+    if (outcome.state.faultsDone.has("crash")) return undefined;
+    return { rule: "app-gave-up", problem: `gave up: ${job.why}`, expected: succeeded };
+  }
+  if (job.state === "FAILED") {
+    if (mayFail(spec, job, outcome)) return undefined;
+    return { rule: "app-failed", problem: `failed with attempts to spare: ${job.why}`, expected: succeeded };
+  }
+  if (job.state !== "FINISHED") return judgeUnfinished(spec, job, outcome);
+  const due = count(spec, (group) => group.withdrawAtMs === undefined);
+  if (job.tasks.done >= due) return undefined;
+  const problem = `succeeded with ${job.tasks.done} of its ${due} tasks done`;
+  return { rule: "work-skipped", problem, expected: { tasks: { done: { min: due } } } };
+}
+
+/** It was turned away before it ran, or faults used up its attempts. */
+function mayFail(spec: AppSpec, job: JobFigures, { scenario, state }: Outcome): boolean {
+  if (job.attempts === 0) return true;
+  const { maxAttempts, attemptsCeiling } = scenario.cluster;
+  const allowed = Math.min(spec.maxAttempts ?? maxAttempts, attemptsCeiling);
+  const blamed = state.blamedAttempts.get(job.app ?? "")?.size ?? 0;
+  return state.faultsDone.size > 0 && (spec.am.unmanaged || blamed >= allowed);
+}
+
+function judgeUnfinished(spec: AppSpec, job: JobFigures, outcome: Outcome): Complaint {
+  const { state } = outcome;
+  const app = job.app ?? "";
+  const held = [...state.containers.values()].filter((each) => each.app === app && !each.am).length;
+  const asks = state.asksOf(app);
+  const asked = asks.reduce((total, ask) => total + ask.count, 0);
+  const endless = count(spec, (group) => group.durationMs === null);
+  const stuck = (problem: string): Complaint => {
+    const expected = endless > 0 ? { usedMb: { min: job.usedMb + 1 } } : { state: "FINISHED" };
+    return { rule: "app-stuck", problem, expected };
+  };
+  if (held > endless) return stuck(`holds ${held - endless} containers that will never end`);
+  if (LIMITS.includes(job.blocked) && limitIsReal(spec, job, outcome)) return undefined;
+  if (job.state === "RUNNING") {
+    const wanted = count(
+      spec,
+      (group) => group.durationMs === null && group.withdrawAtMs === undefined && !group.after,
+    );
+    if (held + asked < wanted)
+      return stuck(`runs ${held} of its ${wanted} endless tasks, and asks for ${asked} more`);
+  }
+  if (asks.length > 0) {
+    const fits = asks.every((ask) => fitsSomewhere(ask, spec, outcome));
+    return fits ? stuck(`waits for ${asked} containers, though there is room (${job.why})`) : undefined;
+  }
+  const staysUp = job.state === "RUNNING" && (endless > 0 || spec.tasks.length === 0);
+  return staysUp ? undefined : stuck(`is ${job.state} and unfinished, but asks for nothing`);
+}
+
+/** With nothing running in the whole cluster, a limit can only be too tight for the app alone, or a leak. */
+function limitIsReal(spec: AppSpec, job: JobFigures, { summary, state }: Outcome): boolean {
+  const someoneRuns = Object.values(summary.jobs).some((other) => other.state === "RUNNING");
+  const shrunk = state.faultsDone.has("decommission") || state.faultsDone.has("resize");
+  return (
+    someoneRuns ||
+    state.containers.size > 0 ||
+    (job.blocked === "queue-max" && (shrunk || spec.am.memory > 1024))
+  );
+}
+
+function fitsSomewhere(ask: AskEvent, spec: AppSpec, { scenario, state }: Outcome): boolean {
+  const required =
+    ask.ask === "am" ? [] : spec.tasks.flatMap((group) => (group.require ? [group.require] : []));
+  return [...state.nodes.values()].some(
+    (node) =>
+      node.label === ask.label &&
+      required.every((places) => places.includes(node.node) || places.includes(node.rack)) &&
+      state.roomOn(node, "memory") >= ask.memory &&
+      (scenario.scheduler.resources === "memory" || state.roomOn(node, "vcores") >= ask.vcores),
+  );
+}
+
+function count(spec: AppSpec, counts: (group: AppSpec["tasks"][number]) => boolean): number {
+  return spec.tasks.filter(counts).reduce((total, group) => total + group.count, 0);
+}

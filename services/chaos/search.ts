@@ -1,0 +1,156 @@
+/** Runs random fault schedules, and shrinks what fails. */
+import { readdirSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { InputError } from "../../shared/scenario/input-error.ts";
+import type { ScenarioInput } from "../../shared/scenario/load.ts";
+import { FINDINGS, type Verdict } from "../checker/summary.ts";
+import { claimFolder } from "../cluster/run-folder.ts";
+import { simulateScenario } from "../cluster/simulate.ts";
+import { loadPolicy } from "../rm/policies/load.ts";
+import type { PairCounts } from "./coverage.ts";
+import { type Lane, liveLane, simulatedLane, workerLane } from "./lanes.ts";
+import { type Planner, planner } from "./plan.ts";
+import { postMortem, type Shrunk } from "./post-mortem.ts";
+import { RACES } from "./races.ts";
+import { addTo, emptyTally, type Tally } from "./tally.ts";
+
+export interface ChaosOptions extends ScenarioInput {
+  /** How many, counting up from `seed`. */
+  seeds: number;
+  /** Findings that count as failures. */
+  failOn?: readonly string[] | undefined;
+  /** Runs real processes over NATS, at `speed`. */
+  live?: boolean | undefined;
+  speed?: number | undefined;
+  /** How many runs go on at once; one for each core if left out. */
+  jobs?: number | undefined;
+  /** Stops at the first failure. */
+  bail?: boolean | undefined;
+  /** A new or empty folder for the failures. It is left only if there are any. A live search needs one. */
+  out?: string | undefined;
+  onProgress?: ((progress: ChaosProgress) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface ChaosProgress {
+  runs: number;
+  failures: number;
+  /** The rule whose failure is being shrunk, once the runs are over. */
+  shrinking: string | undefined;
+}
+
+export interface ChaosFailure {
+  seed: number;
+  rule: string;
+  t: number;
+  message: string;
+  /** For the first simulated failure of each rule. */
+  shrunk?: Shrunk;
+  /** The run folder of a live failure. */
+  run?: string;
+}
+
+export interface ChaosResult extends Pick<Tally, "runs" | "findings" | "races"> {
+  verdict: Verdict;
+  firstSeed: number;
+  wallMs: number;
+  /** In order of seed. */
+  failures: ChaosFailure[];
+  unknown: { seed: number; message: string; run: string }[];
+  /** Empty for a live search, whose lifecycles turn in other processes. */
+  lifecycles: PairCounts;
+}
+
+const LIVE_SPEED = 20;
+/** A worker takes as long to warm up as so many small runs take. */
+const SEEDS_WORTH_A_WORKER = 100;
+const BATCH_WALL_MS = 100;
+
+export async function searchChaos(options: ChaosOptions): Promise<ChaosResult> {
+  const { seeds, failOn = [], live, speed, jobs, bail, out, onProgress, signal, ...input } = options;
+  const startedMs = performance.now();
+  const unheardOf = failOn.find((rule) => !FINDINGS.some((known) => known === rule));
+  if (unheardOf !== undefined)
+    throw new InputError(`there is no finding ${unheardOf}. Choose from ${FINDINGS.join(", ")}`);
+  if (live && out === undefined) throw new InputError("a live search needs `out`, a folder for its runs");
+  const firstSeed = Number(input.seed ?? 1);
+  const plan = await planner(input);
+  await loadPolicy((await plan(firstSeed)).policy);
+
+  const unclaim = out === undefined ? undefined : claimFolder(out);
+  const stemOf = (seed: number) => join(out ?? "", `seed-${seed}`);
+  try {
+    const count = Math.min(seeds, jobs ?? availableParallelism());
+    const inThread =
+      !live && (count === 1 || (jobs === undefined && !input.scenario && seeds < SEEDS_WORTH_A_WORKER));
+    const lanes = Array.from({ length: inThread ? 1 : count }, () => {
+      if (live) return liveLane(plan, failOn, { speed: speed ?? LIVE_SPEED, signal, folderOf: stemOf });
+      if (!inThread) return workerLane({ input, failOn }, signal);
+      return simulatedLane(plan, failOn, (scenario, { onEvent }) =>
+        simulateScenario(scenario, { onEvent, signal }),
+      );
+    });
+    const tally = await spread(lanes, firstSeed, options);
+    const failures = await examine(tally, plan, stemOf, options);
+    const { runs, findings, pairs: lifecycles } = tally;
+    const races = Object.fromEntries(Object.keys(RACES).map((race) => [race, tally.races[race] ?? 0]));
+    const unknown = tally.unknown.map((each) => ({ ...each, run: stemOf(each.seed) }));
+    const verdict = failures.length > 0 ? "fail" : unknown.length > 0 || runs < seeds ? "unknown" : "pass";
+    const wallMs = Math.round(performance.now() - startedMs);
+    return { verdict, runs, firstSeed, wallMs, failures, unknown, findings, races, lifecycles };
+  } finally {
+    if (out !== undefined && readdirSync(out).length === 0) unclaim?.();
+  }
+}
+
+/** Hands out the seeds in order, in batches that take each lane about the same short time. */
+async function spread(
+  lanes: Lane[],
+  firstSeed: number,
+  { seeds, bail, signal, onProgress }: ChaosOptions,
+): Promise<Tally> {
+  const tally = emptyTally();
+  let handedOut = 0;
+  const drive = async (lane: Lane) => {
+    let size = 1;
+    while (handedOut < seeds && !signal?.aborted && !(bail && tally.failures.length > 0)) {
+      const batch = Array.from({ length: Math.min(size, seeds - handedOut) }, () => firstSeed + handedOut++);
+      const startedMs = performance.now();
+      addTo(tally, await lane.run(batch));
+      size = performance.now() - startedMs < BATCH_WALL_MS ? size + 1 : Math.ceil(size / 2);
+      onProgress?.({ runs: tally.runs, failures: tally.failures.length, shrinking: undefined });
+      await setImmediate();
+    }
+  };
+  try {
+    await Promise.all(lanes.map(drive));
+  } finally {
+    handedOut = seeds;
+    await Promise.all(lanes.map((lane) => lane.close?.()));
+  }
+  return tally;
+}
+
+async function examine(
+  tally: Tally,
+  plan: Planner,
+  stemOf: (seed: number) => string,
+  options: ChaosOptions,
+): Promise<ChaosFailure[]> {
+  const { failOn = [], live, out, signal, onProgress } = options;
+  const shrunkRules = new Set<string>();
+  const failures: ChaosFailure[] = [];
+  for (const found of tally.failures.sort((a, b) => a.seed - b.seed)) {
+    const { seed, rule, t, message } = found;
+    const failure: ChaosFailure = { seed, rule, t, message };
+    failures.push(failure);
+    if (live) failure.run = stemOf(seed);
+    if (live || shrunkRules.has(rule) || signal?.aborted) continue;
+    shrunkRules.add(rule);
+    onProgress?.({ runs: tally.runs, failures: tally.failures.length, shrinking: rule });
+    failure.shrunk = await postMortem(await plan(seed), found, { failOn, stem: out && stemOf(seed), signal });
+  }
+  return failures;
+}

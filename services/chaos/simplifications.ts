@@ -1,0 +1,86 @@
+/** Ways to make a scenario, in its YAML shape, a little simpler. Some give an invalid one. */
+type Key = string | number;
+type Tree = Record<Key, unknown>;
+
+export interface Simplification {
+  document: object;
+  /** Whether it is worth trying under other seeds, since it takes out a node, an app or a fault. */
+  major: boolean;
+}
+
+/** Without these a fault would never heal, or a scenario would be another one. */
+const KEPT = new Set<Key>(["format", "seed", "name", "do", "for", "restartAfter", "type", "target"]);
+const LOWERED = new Set<Key>(["count", "nth"]);
+const MAJOR_LISTS = [["faults"], ["apps"], ["cluster", "nodes"]];
+
+const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null;
+
+function at(document: object, path: readonly Key[]): unknown {
+  return path.reduce((value: unknown, key) => (isTree(value) ? value[key] : undefined), document);
+}
+
+/** Undefined takes the key out. */
+function replaced(value: unknown, [key, ...rest]: readonly Key[], replacement: unknown): unknown {
+  if (key === undefined) return replacement;
+  const inner = replaced((value as Tree)[key], rest, replacement);
+  if (Array.isArray(value)) return value.with(key as number, inner);
+  const entries = Object.entries(value as Tree).map(([name, old]) => [name, name === key ? inner : old]);
+  return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
+}
+
+/** Halves first, then quarters, down to single items. */
+function* shorter(items: readonly unknown[]): Generator<unknown[]> {
+  for (let size = items.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
+    for (let start = 0; start < items.length; start += size) yield items.toSpliced(start, size);
+  }
+}
+
+function* lower(value: number): Generator<number> {
+  yield* new Set([1, Math.ceil(value / 2), value - 1].filter((each) => each >= 1 && each < value));
+}
+
+/** The boldest come first. */
+export function* simplifications(document: object): Generator<Simplification> {
+  for (const path of MAJOR_LISTS) {
+    const items = at(document, path);
+    if (!Array.isArray(items)) continue;
+    for (const rest of shorter(items)) {
+      const gone = items.filter((item) => !rest.includes(item));
+      yield { document: renamed(replaced(document, path, rest) as object, gone, rest[0]), major: true };
+    }
+  }
+  yield* details(document, []);
+}
+
+/** What named a node or an app that has gone names one that is left. */
+function renamed(document: object, gone: unknown[], heir: unknown): object {
+  const nameOf = (item: unknown) => (isTree(item) && typeof item.name === "string" ? item.name : undefined);
+  const names = new Set(gone.map(nameOf));
+  const rename = (key: string, value: unknown) => {
+    if (typeof value !== "string") return value;
+    const [, role = "", name] = /^([an]m:)?(.*)$/s.exec(value) ?? [];
+    return names.has(name) && (role || /^\d+$/.test(key)) ? role + nameOf(heir) : value;
+  };
+  return JSON.parse(JSON.stringify(document), rename);
+}
+
+function* details(document: object, path: readonly Key[]): Generator<Simplification> {
+  const value = at(document, path);
+  const minor = (where: readonly Key[], replacement: unknown) => ({
+    document: replaced(document, where, replacement) as object,
+    major: false,
+  });
+  if (Array.isArray(value)) {
+    if (path.at(-1) === "tasks") for (const rest of shorter(value)) yield minor(path, rest);
+    for (const index of value.keys()) yield* details(document, [...path, index]);
+  } else if (isTree(value)) {
+    for (const [key, inner] of Object.entries(value)) {
+      if (KEPT.has(key)) continue;
+      const inside = [...path, key];
+      if (!MAJOR_LISTS.some((list) => list.join().startsWith(inside.join()))) yield minor(inside, undefined);
+      if (LOWERED.has(key) && typeof inner === "number")
+        for (const less of lower(inner)) yield minor(inside, less);
+      yield* details(document, inside);
+    }
+  }
+}
