@@ -11,7 +11,9 @@ export {
   type ChaosResult,
   chaos,
 } from "./chaos.ts";
+export { checkRun } from "./check.ts";
 export { type ConfigurationReport, describeConfiguration, type QueueReport } from "./config.ts";
 export type { RunControls } from "./controls.ts";
+export { type Explanation, explain } from "./explain.ts";
 export { type RunOptions, run } from "./run.ts";
 export { type SimulateOptions, simulate } from "./simulate.ts";

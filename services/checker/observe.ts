@@ -63,8 +63,11 @@ function observeProcess(books: Books, event: ProcessEvent & Stamp): void {
       container.resumedMs = event.progressMs ?? 0;
       break;
     case "saving":
+      noteSave(container, event);
+      break;
     case "saved":
-      if (event.state === "saved") container.savedMs = event.progressMs ?? 0;
+      container.savedMs = event.progressMs ?? 0;
+      container.lastSaveMs = event.t;
       noteSave(container, event);
       break;
   }

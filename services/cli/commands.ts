@@ -1,6 +1,8 @@
 import type { Command } from "commander";
 import * as chaos from "./commands/chaos.ts";
+import * as check from "./commands/check.ts";
 import * as config from "./commands/config.ts";
+import * as explain from "./commands/explain.ts";
 import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
 import * as sim from "./commands/sim.ts";
@@ -14,7 +16,9 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     // compare
   ],
   "Understand a run or a configuration:": [
-    // explain, check, report
+    explain,
+    check,
+    // report
     config,
   ],
   "Test an AM or a policy:": [

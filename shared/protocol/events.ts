@@ -2,38 +2,51 @@
 import type { Call } from "./messages.ts";
 import type { AppState, FinalStatus, NodeState } from "./records.ts";
 
-export type ContainerState =
-  "NEW" | "ALLOCATED" | "ACQUIRED" | "RUNNING" | "COMPLETED" | "EXPIRED" | "RELEASED" | "KILLED";
+export const CONTAINER_STATES = [
+  "NEW",
+  "ALLOCATED",
+  "ACQUIRED",
+  "RUNNING",
+  "COMPLETED",
+  "EXPIRED",
+  "RELEASED",
+  "KILLED",
+] as const;
+export type ContainerState = (typeof CONTAINER_STATES)[number];
 
 /** Why an app is waiting. The limits come with `limitMb`. */
-export type BlockReason =
-  | "am-limit"
-  | "user-am-limit"
-  | "running-apps"
-  | "user-limit"
-  | "queue-max"
-  | "penalty"
-  | "no-node"
-  | "locality"
-  | "preemption-off"
-  | "timeout"
-  | "at-guarantee"
-  | "no-victims"
-  | "dead-zone"
-  | "budget"
-  | "awaiting-victims"
-  | "no-room";
+export const BLOCK_REASONS = [
+  "am-limit",
+  "user-am-limit",
+  "running-apps",
+  "user-limit",
+  "queue-max",
+  "penalty",
+  "no-node",
+  "locality",
+  "preemption-off",
+  "timeout",
+  "at-guarantee",
+  "no-victims",
+  "dead-zone",
+  "budget",
+  "awaiting-victims",
+  "no-room",
+] as const;
+export type BlockReason = (typeof BLOCK_REASONS)[number];
 
-export type NoticeReason =
-  | "guarantee"
-  | "min-share"
-  | "balance"
-  | "priority"
-  | "within-queue"
-  | "reservation"
-  | "with-am"
-  | "overcommit"
-  | "injected";
+export const NOTICE_REASONS = [
+  "guarantee",
+  "min-share",
+  "balance",
+  "priority",
+  "within-queue",
+  "reservation",
+  "with-am",
+  "overcommit",
+  "injected",
+] as const;
+export type NoticeReason = (typeof NOTICE_REASONS)[number];
 
 /** An RM that becomes active knows no node, ask, hold, notice or container: it reports each anew. */
 export interface RmEvent {

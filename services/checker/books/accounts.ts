@@ -117,6 +117,7 @@ export interface AppAccount {
   checkpoints: Map<string, Checkpoint> | undefined;
 
   preemption: PreemptionFigures;
+  firstTaken: string | undefined;
   negotiableNotices: number;
   /** What it gave up unasked under a negotiable notice, and how much of that no cancel has used up. */
   offers: ContainerAccount[];
@@ -170,6 +171,8 @@ export interface ContainerAccount extends Resource {
   promisedMs: number;
   resumedMs: number;
   savedMs: number;
+  /** When that was stored. */
+  lastSaveMs: number | undefined;
 
   fate: Fate | undefined;
   retired: boolean;

@@ -64,6 +64,7 @@ export function openApp(books: Books, id: string): AppAccount {
     doneBits: new Map(),
     checkpoints: undefined,
     preemption: noPreemption(),
+    firstTaken: undefined,
     negotiableNotices: 0,
     offers: [],
     offeredMb: 0,

@@ -49,6 +49,7 @@ function openContainer(books: Books, mention: Mention, app: AppAccount): Contain
     promisedMs: 0,
     resumedMs: 0,
     savedMs: 0,
+    lastSaveMs: undefined,
     fate: undefined,
     retired: false,
   };

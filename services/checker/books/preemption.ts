@@ -139,6 +139,7 @@ function take(
   if (!cause) return fate;
   const figure = outcome === "killed" ? "killed" : "yielded";
   tally(container.app, figure);
+  container.app.firstTaken ??= container.id;
   const [from, to] = [container.app.queue.spec.path, cause.notice.for];
   const key = `${from}\n${to ?? ""}`;
   const transfer = books.transfers.get(key) ?? { from, to, yielded: 0, killed: 0, memoryMb: 0 };

@@ -56,7 +56,7 @@ export function tally(app: AppAccount, figure: keyof PreemptionFigures, amount =
 }
 
 /** Brings a queue's shortfall, and its sums over time, up to now. */
-export function assess(books: Books, queue: QueueAccount): void {
+function assess(books: Books, queue: QueueAccount): void {
   const { nowMs } = books;
   if (queue.shortMb > 0) {
     const elapsedMs = nowMs - queue.assessedMs;
@@ -93,6 +93,11 @@ export function refreshShares(books: Books): void {
     }
   }
   for (const queue of queues.values()) assess(books, queue);
+}
+
+export function assessAll(books: Books): void {
+  refreshShares(books);
+  for (const queue of books.queues.values()) assess(books, queue);
 }
 
 /** Guarantees matter to the sums only while somebody waits, so they are worked out no sooner. */

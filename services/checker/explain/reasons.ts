@@ -7,7 +7,7 @@ import type { AppAccount, Delay } from "../books/accounts.ts";
 import type { Books } from "../books/books.ts";
 
 /** A path in the model, and the value that it has. */
-type Setting = [path: string, value?: string | number | boolean];
+export type Setting = [path: string, value?: string | number | boolean];
 
 interface Situation {
   books: Books;
@@ -57,9 +57,12 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
       ? [[`${queue.path}.minShareTimeoutMs`, formatTimeout(queue.minShareTimeoutMs)] satisfies Setting]
       : []),
   ],
-  "at-guarantee": ({ queue, of, fair }) => [
+  "at-guarantee": ({ books, queue, of }) => [
     `there was no room, and ${queue.path} may preempt only up to its guarantee${of}`,
-    ...(fair ? fairShare(queue) : [quota(queue, "capacity")]),
+    ...shareSettings(books, queue.path),
+    ...(queue.fairShareThreshold < 1 && books.revision.scheduler.type === "fair"
+      ? [own(queue, "fairShareThreshold")]
+      : []),
   ],
   "no-victims": ({ books }) => [
     "nothing that may be taken would make room for it",
@@ -114,10 +117,15 @@ const userLimits = (queue: QueueSpec): Setting[] => [
   ...(queue.minUserLimitPercent < 100 ? [own(queue, "minUserLimitPercent")] : []),
 ];
 
-const fairShare = (queue: QueueSpec): Setting[] => [
-  own(queue, "weight"),
-  ...(queue.fairShareThreshold < 1 ? [own(queue, "fairShareThreshold")] : []),
-];
+/** The settings that a queue's guarantee comes from. */
+export function shareSettings({ queues, revision }: Books, path: string): Setting[] {
+  const queue = queues.get(path);
+  if (!queue?.parent) return [];
+  const { spec } = queue;
+  if (revision.scheduler.type === "capacity") return [quota(spec, "capacity")];
+  const min: Setting[] = spec.min.memory > 0 ? [[`${path}.min`, formatMemory(spec.min.memory)]] : [];
+  return [own(spec, "weight"), ...min];
+}
 
 function protectedQueues({ queues }: Books): Setting[] {
   const leaves = [...queues.values()].filter(({ spec }) => spec.leaf && !spec.preemptable);

@@ -2,7 +2,7 @@
 import type { AppAccount, QueueAccount } from "../books/accounts.ts";
 import { gbSeconds } from "../books/amounts.ts";
 import type { Books } from "../books/books.ts";
-import { assess, memoryOf, refreshShares } from "../books/queues.ts";
+import { assessAll, memoryOf, refreshShares } from "../books/queues.ts";
 import { judgeStalls } from "../findings/stall.ts";
 import { judgeStarvation } from "../findings/starvation.ts";
 import { idleVacancies, report } from "../findings/useless-kill.ts";
@@ -26,8 +26,7 @@ export interface SummaryOptions {
 const TOLERATED_LAG = 1 / 5;
 
 export function summarize(open: Books, { wallMs, ongoing = false }: SummaryOptions): Summary {
-  refreshShares(open);
-  for (const queue of open.queues.values()) assess(open, queue);
+  assessAll(open);
   const books = { ...open, remarks: structuredClone(open.remarks), closing: true };
   checkLogIsWhole(books, ongoing);
   if (books.end) closeRules(books);
