@@ -1,3 +1,4 @@
+import type { NatsAccess } from "../../shared/runtime/nats/connect.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import type { Summary } from "../checker/summary.ts";
 import type { RunControls } from "./controls.ts";
@@ -6,7 +7,7 @@ export interface RunOptions extends ScenarioInput, RunControls {
   /** Scenario time for each unit of wall time; 1 if left out. */
   speed?: number | undefined;
   /** A NATS server with JetStream. If left out, a private one is started. */
-  nats?: string | undefined;
+  nats?: string | NatsAccess | undefined;
   /** Gives every actor a process of its own. */
   isolate?: boolean | undefined;
   logLevel?: string | undefined;

@@ -1,10 +1,10 @@
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { positiveNumber, type ScenarioFlags, withExamples, withScenarioFlags } from "../flags.ts";
+import { logLevelOption, type NatsFlags, natsAccess, withNatsCredentials } from "../nats-flags.ts";
 import { runFolderFor } from "../run-folder.ts";
 
-interface RunFlags extends ScenarioFlags {
+interface RunFlags extends ScenarioFlags, NatsFlags {
   speed: number;
-  nats?: string;
   isolate?: boolean;
   logLevel: string;
 }
@@ -15,12 +15,8 @@ export function register(program: Command): void {
     .option("--speed <n>", "scenario seconds for each real second", positiveNumber, 1)
     .option("--nats <url>", "use this NATS server, not a private one")
     .option("--isolate", "give every actor a process of its own")
-    .addOption(
-      new Option("--log-level <level>", "for each process's log in the run folder")
-        .choices(["debug", "info", "warn", "error"])
-        .default("info"),
-    )
-    .action(run);
+    .addOption(logLevelOption("for each process's log in the run folder"));
+  withNatsCredentials(command).action(run);
   withExamples(
     command,
     "usurp run rebalance --speed 5",
@@ -33,7 +29,8 @@ async function run(argument: string | undefined, flags: RunFlags): Promise<void>
   const { loadAndNote, play } = await import("../play.ts");
   const scenario = await loadAndNote(argument, flags);
   const { runScenario } = await import("../../cluster/live/run.ts");
-  const { speed, nats, isolate, logLevel, out = runFolderFor(scenario.name) } = flags;
+  const nats = natsAccess(flags);
+  const { speed, isolate, logLevel, out = runFolderFor(scenario.name) } = flags;
   await play(argument, { ...flags, out }, (controls) =>
     runScenario(scenario, { ...controls, speed, nats, isolate, logLevel }),
   );

@@ -1,0 +1,11 @@
+/** A moment of the run: `0:07`, `12:05.5`, `3:20:00`. */
+export function formatMoment(ms: number): string {
+  const whole = Math.round(ms);
+  const two = (count: number) => String(Math.floor(count)).padStart(2, "0");
+  const fraction = String((whole % 1000) / 1000).slice(1);
+  const seconds = two((whole / 1000) % 60) + fraction;
+  const minutes = Math.floor(whole / 60_000);
+  return minutes < 60
+    ? `${minutes}:${seconds}`
+    : `${Math.floor(minutes / 60)}:${two(minutes % 60)}:${seconds}`;
+}

@@ -1,0 +1,121 @@
+import { useMemo, useState } from "preact/hooks";
+import type uPlot from "uplot";
+import { formatMemory, formatWork } from "../../../../shared/format/units.ts";
+import type { QueueSamples, RunView, Samples } from "../../view.ts";
+import { type Line, Steps } from "../charts/steps.tsx";
+import type { Frame } from "../charts/time-plot.tsx";
+import { Card, Key, Pager } from "../widgets.tsx";
+import { queueColors } from "./queue-colors.ts";
+
+const QUEUES_A_PAGE = 6;
+
+const formatGb = (gb: number) => formatMemory(gb * 1024);
+
+export function QueueCharts({ frame, run: { summary, timeline } }: { frame: Frame; run: RunView }) {
+  const [first, setFirst] = useState(0);
+  const { t, queues } = timeline.samples;
+  const colorOf = queueColors(timeline);
+  const ordered = useMemo(() => {
+    if (queues.length <= QUEUES_A_PAGE) return queues;
+    const trouble = ({ path, usedMb }: QueueSamples) =>
+      (summary.queues[path]?.starvedGbSeconds ?? 0) + Number(usedMb.some(Boolean));
+    return queues.toSorted((a, b) => trouble(b) - trouble(a));
+  }, [queues, summary]);
+  const tools = (
+    <>
+      <span class="legend">
+        <Key color="text" shape="dashed">
+          guarantee
+        </Key>
+        <Key color="bad">short of it, and asking</Key>
+      </span>
+      <Pager first={first} size={QUEUES_A_PAGE} total={queues.length} onMove={setFirst} />
+    </>
+  );
+  return (
+    <Card title="Use against guarantee" tools={tools}>
+      {ordered.slice(first, first + QUEUES_A_PAGE).map((queue) => (
+        <QueueChart key={queue.path} frame={frame} t={t} queue={queue} color={colorOf(queue.path)} />
+      ))}
+    </Card>
+  );
+}
+
+function QueueChart({
+  frame,
+  t,
+  queue,
+  color,
+}: {
+  frame: Frame;
+  t: number[];
+  queue: QueueSamples;
+  color: string;
+}) {
+  const at = (index: number) => ({
+    used: queue.usedMb[index] ?? 0,
+    pending: queue.pendingMb[index] ?? 0,
+    guarantee: queue.guaranteeMb[index] ?? 0,
+  });
+  const lines = useMemo(
+    (): Line[] => [
+      { color, look: "area" },
+      { color: "bad", look: "band-top" },
+      { color: "text", look: "dashed" },
+    ],
+    [color],
+  );
+  const data = useMemo((): uPlot.AlignedData => {
+    const due = t.map((_, index) => {
+      const { used, pending, guarantee } = at(index);
+      return Math.max(used, Math.min(guarantee, used + pending));
+    });
+    return [t, ...[queue.usedMb, due, queue.guaranteeMb].map((values) => values.map((mb) => mb / 1024))];
+  }, [t, queue]);
+  const readout = (index: number) => {
+    const { used, pending, guarantee } = at(index);
+    const waiting = pending > 0 ? `, asks for ${formatMemory(pending)} more` : "";
+    return `uses ${formatMemory(used)} of ${formatMemory(guarantee)}${waiting}`;
+  };
+  const title = <Key color={color}>{queue.path}</Key>;
+  const label = `Use of ${queue.path} against its guarantee`;
+  return <Steps {...{ frame, label, title, lines, data, readout }} format={formatGb} />;
+}
+
+const WORK_LINES: Line[] = [
+  { color: "good", look: "area" },
+  { color: "bad", look: "area" },
+];
+
+const formatWorkInHours = (gbHours: number) => `${gbHours.toLocaleString("en")} GB·h`;
+
+export function WorkChart({ frame, samples }: { frame: Frame; samples: Samples }) {
+  const { t, savedGbSeconds: saved, lostGbSeconds: lost } = samples;
+  const most = Math.max(saved.at(-1) ?? 0, lost.at(-1) ?? 0);
+  const inHours = most >= 100_000;
+  const data = useMemo(
+    (): uPlot.AlignedData => [
+      t,
+      ...[saved, lost].map((all) => all.map((work) => work / (inHours ? 3600 : 1))),
+    ],
+    [samples],
+  );
+  if (most === 0) return null;
+  const title = (
+    <span class="legend">
+      <Key color="good">saved</Key>
+      <Key color="bad">lost</Key>
+    </span>
+  );
+  return (
+    <Card title="Work saved and lost so far">
+      <Steps
+        {...{ frame, title, data }}
+        label="Work saved and lost over time"
+        lines={WORK_LINES}
+        format={inHours ? formatWorkInHours : formatWork}
+        readout={(index) => `${formatWork(saved[index] ?? 0)} saved, ${formatWork(lost[index] ?? 0)} lost`}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,97 @@
+/** One run, saved or still going. */
+import { useMemo, useRef, useState } from "preact/hooks";
+import { formatCountOf, formatDuration } from "../../../../shared/format/units.ts";
+import type { ContainerSpan, RunView } from "../../view.ts";
+import { Card, Header } from "../widgets.tsx";
+import { ContainerPanel, type StoryOf } from "./container-panel.tsx";
+import { Incidents } from "./incidents.tsx";
+import { NodeTimeline } from "./node-timeline.tsx";
+import { QueueCharts, WorkChart } from "./queue-charts.tsx";
+import { Apps, Queues, Transfers, WarnedContainers } from "./tables.tsx";
+import { Tiles } from "./tiles.tsx";
+import { Toolbar } from "./toolbar.tsx";
+import { around, useFrame } from "./zoom.ts";
+
+const warnedAt = (span: ContainerSpan) => span.warned?.notices[0]?.fromMs ?? 0;
+
+interface Props {
+  run: RunView;
+  storyOf: StoryOf;
+  /** Shown in place of a verdict while the run goes on. */
+  status?: string | undefined;
+}
+
+export function RunPage({ run, storyOf, status }: Props) {
+  const { summary, timeline } = run;
+  const frame = useFrame(timeline);
+  const charts = useRef<HTMLDivElement>(null);
+  const [selectedId, select] = useState<string | undefined>(undefined);
+  const selected = useMemo(
+    () => timeline.containers.find(({ id }) => id === selectedId),
+    [timeline, selectedId],
+  );
+  const warned = useMemo(
+    () => timeline.containers.filter((span) => span.warned).sort((a, b) => warnedAt(a) - warnedAt(b)),
+    [timeline],
+  );
+
+  const open = (span: ContainerSpan) => {
+    select(span.id);
+    frame.zoom(around(warnedAt(span), span.warned?.notices[0]?.cancelledMs ?? span.toMs));
+  };
+  const reveal = () => charts.current?.scrollIntoView({ behavior: "smooth" });
+  const nowMs = selected?.warned ? warnedAt(selected) : frame.range[0] - 1;
+  const previous = warned.findLast((span) => warnedAt(span) < nowMs);
+  const next = warned.find((span) => warnedAt(span) > nowMs);
+  return (
+    <div class={selected ? "page with-panel" : "page"}>
+      <main>
+        <Header title={summary.name} verdict={status ?? summary.verdict}>
+          {summary.mode === "sim" ? "simulated" : "real processes"} · policy {summary.policy} ·{" "}
+          {formatCountOf(timeline.nodes.length, "node")} · {formatDuration(timeline.toMs)} · seed{" "}
+          {summary.seed}
+        </Header>
+        <Tiles summary={summary} />
+        <div class="charts" ref={charts}>
+          <Toolbar
+            frame={frame}
+            onPrevious={previous && (() => open(previous))}
+            onNext={next && (() => open(next))}
+          />
+          <QueueCharts frame={frame} run={run} />
+          <NodeTimeline frame={frame} timeline={timeline} selected={selected} onSelect={select} />
+          <WorkChart frame={frame} samples={timeline.samples} />
+        </div>
+        <Incidents
+          run={run}
+          onVisit={(t) => {
+            frame.zoom(around(t));
+            reveal();
+          }}
+        />
+        <Transfers run={run} />
+        <Queues run={run} />
+        <Apps run={run} />
+        <WarnedContainers
+          {...{ timeline, warned }}
+          onOpen={(span) => {
+            open(span);
+            reveal();
+          }}
+        />
+        {summary.notes.length > 0 && (
+          <Card title="How the input was read">
+            <ul>
+              {summary.notes.map((note) => (
+                <li key={note}>{note}</li>
+              ))}
+            </ul>
+          </Card>
+        )}
+      </main>
+      {selected && (
+        <ContainerPanel span={selected} {...{ timeline, storyOf }} onClose={() => select(undefined)} />
+      )}
+    </div>
+  );
+}

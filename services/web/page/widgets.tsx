@@ -1,0 +1,186 @@
+/** The small parts that every page is made of. */
+import type { ComponentChildren } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { formatCount } from "../../../shared/format/units.ts";
+
+type Parent = { children?: ComponentChildren };
+
+export function Header({
+  title,
+  verdict,
+  children,
+}: Parent & { title: string; verdict?: string | undefined }) {
+  useEffect(() => {
+    document.title = `${title} · usurp`;
+  }, [title]);
+  return (
+    <header>
+      <span class="brand">usurp</span>
+      <h1>{title}</h1>
+      {verdict && <Badge kind={verdict} />}
+      <p>{children}</p>
+    </header>
+  );
+}
+
+export function Badge({ kind }: { kind: string }) {
+  return <span class={`badge ${kind}`}>{kind}</span>;
+}
+
+export function Card({ title, tools, children }: Parent & { title: string; tools?: ComponentChildren }) {
+  return (
+    <section class="card" aria-label={title}>
+      <div class="card-head">
+        <h2>{title}</h2>
+        {tools}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Tile({
+  label,
+  value,
+  tone,
+  children,
+}: Parent & { label: string; value: string; tone?: string }) {
+  return (
+    <div class="tile">
+      <span class="label">{label}</span>
+      <strong class={tone}>{value}</strong>
+      <span class="detail">{children}</span>
+    </div>
+  );
+}
+
+/** A patch of one of the theme's colours, and what it stands for. */
+export function Key({ color, shape = "box", children }: Parent & { color: string; shape?: string }) {
+  return (
+    <span class="key">
+      <i class={shape} style={{ color: `var(--${color})` }} />
+      {children}
+    </span>
+  );
+}
+
+export function Bar({ fraction, color }: { fraction: number; color: string }) {
+  return (
+    <span class="bar">
+      <i style={{ width: `${fraction * 100}%`, background: `var(--${color})` }} />
+    </span>
+  );
+}
+
+export interface Column<Row> {
+  heading: string;
+  cell(row: Row): ComponentChildren;
+  /** Makes it a column of figures, which a click sorts, largest first. */
+  value?(row: Row): number;
+}
+
+export function figures<Row>(
+  heading: string,
+  value: (row: Row) => number,
+  format: (value: number) => string,
+) {
+  const cell = (row: Row) => (value(row) > 0 ? format(value(row)) : <span class="muted">–</span>);
+  return { heading, value, cell } satisfies Column<Row>;
+}
+
+const ROWS_AT_FIRST = 10;
+
+export function Table<Row>({ columns, rows }: { columns: Column<Row>[]; rows: readonly Row[] }) {
+  const [shown, setShown] = useState(ROWS_AT_FIRST);
+  const [sortedBy, sortBy] = useState<string>();
+  const value = columns.find(({ heading }) => heading === sortedBy)?.value;
+  const sorted = value ? rows.toSorted((a, b) => value(b) - value(a)) : rows;
+  return (
+    <div class="table">
+      <table>
+        <thead>
+          <tr>
+            {columns.map(({ heading, value }) => (
+              <th
+                key={heading}
+                class={value && "figure"}
+                aria-sort={heading === sortedBy ? "descending" : undefined}
+              >
+                {value ? (
+                  <button
+                    type="button"
+                    class="sort"
+                    onClick={() => sortBy(heading === sortedBy ? undefined : heading)}
+                  >
+                    {heading}
+                  </button>
+                ) : (
+                  heading
+                )}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {sorted.slice(0, shown).map((row, index) => (
+            <tr key={index}>
+              {columns.map(({ heading, cell, value }) => (
+                <td key={heading} class={value && "figure"}>
+                  {cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {rows.length > shown && (
+        <button type="button" class="link more" onClick={() => setShown(shown * 5)}>
+          Show more ({formatCount(rows.length - shown)} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function Search({ label, onSearch }: { label: string; onSearch(text: string): void }) {
+  return (
+    <input
+      type="search"
+      placeholder={label}
+      aria-label={label}
+      onInput={(event) => onSearch(event.currentTarget.value.trim().toLowerCase())}
+    />
+  );
+}
+
+interface PagerProps {
+  first: number;
+  size: number;
+  total: number;
+  onMove(first: number): void;
+}
+
+export function Pager({ first, size, total, onMove }: PagerProps) {
+  if (total <= size) return null;
+  return (
+    <span class="pager">
+      {formatCount(first + 1)}–{formatCount(Math.min(first + size, total))} of {formatCount(total)}
+      <button
+        type="button"
+        aria-label="Previous page"
+        disabled={first === 0}
+        onClick={() => onMove(first - size)}
+      >
+        ‹
+      </button>
+      <button
+        type="button"
+        aria-label="Next page"
+        disabled={first + size >= total}
+        onClick={() => onMove(first + size)}
+      >
+        ›
+      </button>
+    </span>
+  );
+}

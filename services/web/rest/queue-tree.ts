@@ -1,0 +1,24 @@
+import type { ClusterReport, QueueReport } from "../../../shared/protocol/reports.ts";
+import type { QueueSpec } from "../../../shared/scenario/model.ts";
+
+/** What the RM says of a queue, beside how it was configured. */
+export interface QueueNode extends QueueReport {
+  spec: QueueSpec;
+  /** Whether it was created on the fly, from its parent's template. */
+  dynamic: boolean;
+  parent: QueueNode | undefined;
+  children: QueueNode[];
+}
+
+export function queueTree({ queues }: ClusterReport, root: QueueSpec): QueueNode {
+  const nodes = new Map<string, QueueNode>();
+  for (const report of queues) {
+    const parent = nodes.get(report.path.slice(0, report.path.lastIndexOf(".")));
+    const declared = parent ? parent.spec.children.find(({ path }) => path === report.path) : root;
+    const spec = declared ?? parent?.spec.template ?? root;
+    const node = { ...report, spec, dynamic: !declared, parent, children: [] };
+    nodes.set(report.path, node);
+    parent?.children.push(node);
+  }
+  return nodes.get(root.path) as QueueNode;
+}

@@ -1,0 +1,66 @@
+import { APPLICATION_ID, RM } from "../../../shared/protocol/ids.ts";
+import type { Call, ReplyBody, RequestBody } from "../../../shared/protocol/messages.ts";
+import type { AppState } from "../../../shared/protocol/records.ts";
+import type { ApplicationReport, NodeReport } from "../../../shared/protocol/reports.ts";
+import type { WebCluster } from "../web-cluster.ts";
+import { RestError } from "./rest-error.ts";
+
+const ADDRESS = "clientweb";
+const PATIENCE_WALL_MS = 5000;
+const PAGE = 250;
+
+/** The active RM, as the REST API calls it. */
+export class Rm {
+  readonly #cluster: WebCluster;
+
+  constructor(cluster: WebCluster) {
+    this.#cluster = cluster;
+  }
+
+  async call<C extends Call>(call: C, body: RequestBody<C>): Promise<ReplyBody<C>> {
+    const answer = await this.#cluster.client
+      .call(ADDRESS, RM, call, body, AbortSignal.timeout(PATIENCE_WALL_MS))
+      .catch(() => {
+        throw new RestError(503, "No ResourceManager is active. Try again in a moment.");
+      });
+    if (!answer.error) return answer.body as ReplyBody<C>;
+    throw new RestError(
+      answer.error.name === "ApplicationNotFoundException" ? 404 : 400,
+      answer.error.message,
+    );
+  }
+
+  app(applicationId: string): Promise<ApplicationReport> {
+    if (!APPLICATION_ID.test(applicationId)) {
+      throw new RestError(400, `${applicationId} is not an id such as application_1700000000000_0001.`);
+    }
+    return this.call("getApplicationReport", { applicationId });
+  }
+
+  apps(states: AppState[] | undefined): Promise<ApplicationReport[]> {
+    return everyPage(async (offset) => {
+      const { applications, total } = await this.call("getApplications", { states, offset, limit: PAGE });
+      return [applications, total];
+    });
+  }
+
+  nodes(): Promise<NodeReport[]> {
+    return everyPage(async (offset) => {
+      const { nodes, total } = await this.call("getClusterNodes", { offset, limit: PAGE });
+      return [nodes, total];
+    });
+  }
+
+  /** Hadoop gives 0 for a moment that has yet to come. */
+  readonly unixMs = (scenarioMs: number | undefined): number =>
+    scenarioMs === undefined ? 0 : Math.round(this.#cluster.zeroUnixMs + scenarioMs / this.#cluster.speed);
+}
+
+async function everyPage<Item>(page: (offset: number) => Promise<[Item[], total: number]>): Promise<Item[]> {
+  const all: Item[] = [];
+  for (;;) {
+    const [items, total] = await page(all.length);
+    all.push(...items);
+    if (items.length === 0 || all.length >= total) return all;
+  }
+}

@@ -1,0 +1,101 @@
+/** What the server or a saved page hands to the browser. Memory is in MB, and time in scenario ms. */
+import type { HoldEvent } from "../../shared/protocol/events.ts";
+import type { Summary } from "../checker/summary.ts";
+
+export type PageData =
+  { kind: "live" } | { kind: "run"; run: RunView } | { kind: "compare"; comparison: ComparisonView };
+
+export interface RunView {
+  summary: Summary;
+  timeline: Timeline;
+}
+
+export interface Timeline {
+  fromMs: number;
+  toMs: number;
+  samples: Samples;
+  nodes: NodeTrack[];
+  apps: AppLabel[];
+  /** In order of grant. */
+  containers: ContainerSpan[];
+  /** Some containers that ended before this are left out. */
+  completeFromMs: number;
+  holds: HoldSpan[];
+  marks: Mark[];
+}
+
+/** Step functions: each value holds from its `t` to the next. */
+export interface Samples {
+  t: number[];
+  savedGbSeconds: number[];
+  lostGbSeconds: number[];
+  queues: QueueSamples[];
+}
+
+export interface QueueSamples {
+  path: string;
+  usedMb: number[];
+  pendingMb: number[];
+  guaranteeMb: number[];
+}
+
+export interface NodeTrack {
+  name: string;
+  /** The most that it ever had. */
+  memoryMb: number;
+  /** When it was anything but RUNNING. */
+  outages: { fromMs: number; toMs?: number }[];
+}
+
+export interface AppLabel {
+  id: string;
+  name: string;
+  queue: string;
+}
+
+export interface ContainerSpan {
+  id: string;
+  /** Indexes into the timeline's lists. */
+  app: number;
+  node: number;
+  mb: number;
+  am?: true;
+  fromMs: number;
+  toMs?: number;
+  exit?: number;
+  /** Absent unless it was warned. */
+  warned?: Warned;
+}
+
+export interface Warned {
+  notices: { fromMs: number; cancelledMs?: number; for: string | undefined }[];
+  saves: { fromMs: number; toMs?: number }[];
+  outcome?: "killed" | "yielded" | "spared";
+}
+
+export interface HoldSpan {
+  kind: HoldEvent["kind"];
+  queue: string;
+  node: number;
+  mb: number;
+  fromMs: number;
+  toMs?: number;
+}
+
+/** A fault, or an RM that took over. */
+export interface Mark {
+  kind: "fault" | "failover";
+  t: number;
+  text: string;
+}
+
+export interface ComparisonView {
+  title: string;
+  runs: { label: string; summary: Summary }[];
+}
+
+/** What `usurp explain` says of a container. */
+export interface Story {
+  answer: string;
+  history: { t: number; text: string }[];
+}
