@@ -4,6 +4,8 @@ export interface Failure {
   rule: string;
   t: number;
   message: string;
+  /** The name of the app that did not finish. */
+  app?: string;
   /** For what is no violation: the `expect` that makes a replay fail as well. */
   expect?: object;
 }

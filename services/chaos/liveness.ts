@@ -35,7 +35,7 @@ export function livenessFailures(outcome: Outcome): Failure[] {
     const complaint = job && judge(spec, job, outcome);
     if (!complaint) return [];
     const expect = { jobs: { [spec.name]: complaint.expected } };
-    return [{ rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, expect }];
+    return [{ rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, app: spec.name, expect }];
   });
   return [...missingNodes(outcome), ...failures];
 }

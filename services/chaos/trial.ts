@@ -24,6 +24,9 @@ export interface Trial {
 /** What a policy, and not the protocol, may be to blame for. */
 const STALLS = new Set(["app-stuck", "no-progress"]);
 
+/** What befalls an app that can never run, with faults or without. */
+const REFUSALS = new Set(["app-failed", "app-gave-up"]);
+
 /** Plays a scenario once and judges it. `failOn` names the findings that count as failures. */
 export async function runTrial(
   scenario: Scenario,
@@ -60,8 +63,7 @@ export async function runTrial(
   const unmet = doubt ? [] : livenessFailures({ scenario, summary, state });
   const calm = unmet.length > 0 ? await withoutFaults(scenario) : [];
   for (const failure of unmet) {
-    // An AM may give up on a task that the cluster can never run.
-    if (failure.rule === "app-gave-up" && calm.some(({ message }) => message === failure.message)) continue;
+    if (REFUSALS.has(failure.rule) && calm.some(({ rule, app }) => REFUSALS.has(rule) && app === failure.app)) continue;
     if (isPolicysOwn(failure, calm, summary)) findings.push({ ...failure, rule: "stall" });
     else failures.push(failure);
   }
