@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # install.sh PART...   Fetches what the tests that need Java run, and prints each part's folder.
-#   hadoop, sls   the jars of that profile in pom.xml (needs Maven)
+#   hadoop, rm    the jars of that profile in pom.xml (needs Maven)
 #   spark         the pyspark package; its SPARK_HOME is the folder's `pyspark` (needs pip)
 set -euo pipefail
 
@@ -21,9 +21,9 @@ fetch_spark() {
 for part in "$@"; do
   case $part in
     hadoop) folder=$cache/hadoop-3.4.2 fetch=fetch_jars ;;
-    sls) folder=$cache/sls-3.4.1 fetch=fetch_jars ;;
+    rm) folder=$cache/rm-3.4.1 fetch=fetch_jars ;;
     spark) folder=$cache/spark-$spark_version fetch=fetch_spark ;;
-    *) echo "Unknown part \"$part\". Choose from hadoop, sls and spark." >&2 && exit 2 ;;
+    *) echo "Unknown part \"$part\". Choose from hadoop, rm and spark." >&2 && exit 2 ;;
   esac
   # The folder appears whole or not at all, so an interrupted download is started again.
   if [ ! -d "$folder" ]; then

@@ -32,11 +32,11 @@
       </dependencies>
     </profile>
     <profile>
-      <id>sls</id>
+      <id>rm</id>
       <dependencies>
         <dependency>
           <groupId>org.apache.hadoop</groupId>
-          <artifactId>hadoop-sls</artifactId>
+          <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
           <version>3.4.1</version>
         </dependency>
       </dependencies>
