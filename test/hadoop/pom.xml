@@ -39,6 +39,16 @@
           <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
           <version>3.4.1</version>
         </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-common</artifactId>
+          <version>3.4.1</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-yarn-server-timelineservice</artifactId>
+          <version>3.4.1</version>
+        </dependency>
       </dependencies>
     </profile>
   </profiles>
