@@ -1,0 +1,71 @@
+import type { Cluster, Container, Hold, Node, Policy } from "../../../policy.ts";
+import { type Allocator, Descent } from "./descent.ts";
+import { Killables } from "./killables.ts";
+import { Lending } from "./lending.ts";
+import { Monitor } from "./monitor.ts";
+import { Placer } from "./placer.ts";
+
+/** The CapacityScheduler: an allocator, and a preemption monitor that never tells it whom room is for. */
+export class CapacityPolicy implements Policy, Allocator {
+  readonly cluster: Cluster;
+  readonly killables = new Killables();
+  readonly placer: Placer;
+  readonly lending: Lending;
+  private readonly monitor: Monitor;
+
+  constructor(cluster: Cluster) {
+    this.cluster = cluster;
+    this.placer = new Placer(cluster, this.killables);
+    this.lending = new Lending(cluster);
+    this.monitor = new Monitor(this);
+  }
+
+  quiet(node: Node): boolean {
+    if (node.holds.length > 0) return false;
+    if (node.partition.root.pending.count === 0 && !this.lending.borrowersFor(node)) return true;
+    return !this.hasRoom(node) || node.settledAt === this.version;
+  }
+
+  heartbeat(node: Node): void {
+    const [reservation] = node.holds;
+    if (reservation) this.placer.serveReservation(reservation);
+    else this.fill(node);
+  }
+
+  round(): void {
+    this.monitor.round();
+  }
+
+  ended(container: Container): void {
+    this.killables.remove(container);
+    this.monitor.ended(container);
+  }
+
+  holdLost({ ask }: Hold): void {
+    this.placer.forget(ask);
+  }
+
+  private get version(): number {
+    return this.cluster.version + this.killables.version + this.placer.version;
+  }
+
+  /** Without room for the smallest container, a node cannot even be reserved. */
+  private hasRoom(node: Node): boolean {
+    const { memory, vcores } = this.cluster.scheduler.minAllocation;
+    const killable = this.killables.of(node);
+    return node.freeMemory + killable.memory >= memory && node.freeVcores + killable.vcores >= vcores;
+  }
+
+  private fill(node: Node): void {
+    const { assignMultiple, maxAssignments, maxOffSwitchAssignments } = this.cluster.scheduler.capacity;
+    const most = assignMultiple ? maxAssignments : 1;
+    for (let placed = 1, offSwitch = 0; ; placed++) {
+      const descent = new Descent(this, node);
+      const placement = descent.placeOne();
+      if (!placement && !descent.restless) node.settledAt = this.version;
+      if (!placement || placement === "reserved" || placement === "refused") return;
+      if (placement === "any") offSwitch++;
+      if (offSwitch >= maxOffSwitchAssignments || placed >= most || !this.hasRoom(node)) return;
+    }
+  }
+}

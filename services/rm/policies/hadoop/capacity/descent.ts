@@ -1,0 +1,163 @@
+/** One walk from the root queue down to the first ask that can use a node. */
+import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import type { User } from "../../../ledger/account.ts";
+import { exceededUserLimit } from "../../../limits.ts";
+import { offer } from "../../../locality.ts";
+import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
+import { charged, measureOf, whole } from "../books.ts";
+import { type Measure, minus, plus } from "../measure.ts";
+import type { Killables } from "./killables.ts";
+import type { Lending } from "./lending.ts";
+import { appsInOrder, childrenInOrder } from "./order.ts";
+import type { Placement, Placer } from "./placer.ts";
+
+export interface Allocator {
+  readonly cluster: Cluster;
+  readonly placer: Placer;
+  readonly killables: Killables;
+  readonly lending: Lending;
+}
+
+/** A queue whose next ask is too large for its headroom keeps that headroom from later siblings (YARN-4280). */
+interface Withheld {
+  readonly headroom: Resource;
+}
+
+type Result = Placement | Withheld | undefined;
+
+export class Descent {
+  /** Whether the same walk might end otherwise next time, with nothing changed in the ledger. */
+  restless = false;
+  private readonly allocator: Allocator;
+  private readonly node: Node;
+  private readonly measure: Measure;
+
+  constructor(allocator: Allocator, node: Node) {
+    this.allocator = allocator;
+    this.node = node;
+    this.measure = measureOf(node.partition);
+  }
+
+  placeOne(): Placement | undefined {
+    const { root, total } = this.node.partition;
+    const result = this.visit(root, total);
+    return typeof result === "string" ? result : this.lend();
+  }
+
+  private visit(queue: Queue, allowed: Resource): Result {
+    const limit = this.measure.min(whole(queue.max), allowed);
+    return queue.spec.leaf ? this.visitLeaf(queue, limit) : this.visitParent(queue, limit);
+  }
+
+  private visitParent(parent: Queue, limit: Resource): Result {
+    const used = minus(charged(parent), this.allocator.killables.of(parent));
+    if (this.isFull(used, limit, parent.held)) return undefined;
+    const { minAllocation } = this.allocator.cluster.scheduler;
+    let withheld: Resource | undefined;
+    for (const child of childrenInOrder(parent, this.measure)) {
+      const spare = minus(minus(limit, used), withheld ?? NOTHING);
+      const result = this.visit(child, roundDown(plus(spare, charged(child)), minAllocation));
+      if (typeof result === "string") return result;
+      if (result) withheld = plus(withheld ?? NOTHING, this.measure.max(result.headroom, NOTHING));
+    }
+    return withheld && { headroom: withheld };
+  }
+
+  private visitLeaf(leaf: Queue, limit: Resource): Result {
+    if (this.isPenalized(leaf)) return undefined;
+    const used = charged(leaf);
+    const headroom = minus(limit, used);
+    const userLimits = new Map<User, Resource | undefined>();
+    for (const account of appsInOrder(leaf)) {
+      if (this.isFull(used, limit, account.held)) return undefined;
+      if (account.asks.length === 0) continue;
+      const overUserLimit = this.overUserLimit(account, userLimits);
+      const result = overUserLimit && this.visitApp(account, headroom, overUserLimit);
+      if (result) return result;
+    }
+    return undefined;
+  }
+
+  private visitApp(account: AppAccount, headroom: Resource, overUserLimit: Resource): Result {
+    const { cluster, placer, lending } = this.allocator;
+    const { node, measure } = this;
+    const { continueLooking } = cluster.scheduler.capacity;
+    for (const ask of account.asks) {
+      if (!continueLooking && !placer.wantsMore(ask, account.queue, node)) continue;
+      if (!measure.fits(ask.size, continueLooking ? plus(headroom, account.held) : headroom))
+        return { headroom };
+      const overLimit = measure.max(minus(ask.size, headroom), overUserLimit);
+      if (lending.noteOffer(ask)) this.restless = true;
+      const result = this.tryAsk(ask, account.queue, overLimit);
+      if (result !== "next-ask") return result;
+    }
+    return undefined;
+  }
+
+  /** An ask that declines the node for a while takes the app's later asks with it. */
+  private tryAsk(ask: Ask, leaf: Queue, overLimit: Resource): Placement | "next-ask" | undefined {
+    const { cluster, placer, lending } = this.allocator;
+    const { node } = this;
+    if (!ask.localityOn(node)) return "next-ask";
+    const locality = offer(ask, node, cluster.scheduler);
+    if (!locality) {
+      this.restless = true;
+      return undefined;
+    }
+    const placement = placer.place(ask, { node, leaf, locality, overLimit }, this.measure);
+    if (placement) lending.notePlacement(ask, node);
+    else if (ask.places.size > 0) this.restless = true;
+    return placement;
+  }
+
+  /** A shared partition's idle room goes to unlabelled asks that have looked elsewhere for long enough. */
+  private lend(queue = this.allocator.lending.borrowersFor(this.node)): Placement | undefined {
+    if (!queue || this.isPenalized(queue)) return undefined;
+    for (const child of childrenInOrder(queue, measureOf(queue.partition))) {
+      const placement = this.lend(child);
+      if (placement) return placement;
+    }
+    for (const { asks } of appsInOrder(queue)) {
+      for (const ask of asks) {
+        this.restless ||= !ask.am;
+        const result = this.allocator.lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;
+        if (!result) break;
+        if (result !== "next-ask") return result;
+      }
+    }
+    return undefined;
+  }
+
+  private isPenalized({ penaltyUntilMs }: Queue): boolean {
+    const penalized = penaltyUntilMs > 0 && penaltyUntilMs > this.allocator.cluster.now();
+    this.restless ||= penalized;
+    return penalized;
+  }
+
+  /** Under continue-looking, reservations that could be given up do not count. */
+  private isFull(used: Resource, limit: Resource, reserved: Resource): boolean {
+    const { continueLooking } = this.allocator.cluster.scheduler.capacity;
+    return !this.measure.exceeds(
+      limit,
+      continueLooking && reserved.memory > 0 ? minus(used, reserved) : used,
+    );
+  }
+
+  /** By how much the app's reservations put its user over the limit; undefined if it is over without them. */
+  private overUserLimit({ parent: user, held }: AppAccount, limits: Map<User, Resource | undefined>) {
+    const { scheduler } = this.allocator.cluster;
+    if (!limits.has(user)) limits.set(user, exceededUserLimit(user, scheduler));
+    const limit = limits.get(user);
+    if (!limit) return NOTHING;
+    const excused =
+      scheduler.capacity.continueLooking && !this.measure.exceeds(minus(charged(user), held), limit);
+    return excused ? minus(charged(user), limit) : undefined;
+  }
+}
+
+function roundDown({ memory, vcores }: Resource, step: Resource): Resource {
+  return {
+    memory: memory - (memory % (step.memory || 1)),
+    vcores: Number.isFinite(vcores) ? vcores - (vcores % (step.vcores || 1)) : vcores,
+  };
+}

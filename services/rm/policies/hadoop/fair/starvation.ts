@@ -1,0 +1,97 @@
+/** Which apps have been short of their fair share, or their queue of its minimum, for too long. */
+import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import type { Attempt } from "../../../apps/attempt.ts";
+import type { AppAccount, Queue } from "../../../policy.ts";
+import { demandOf } from "../books.ts";
+import { eachMin, plus, remainder, times } from "../measure.ts";
+import { appsInOrder, queueDemand } from "./order.ts";
+import { appShare, isBelow, measureIn } from "./shares.ts";
+
+export const isNothing = ({ memory, vcores }: Resource) => memory === 0 && vcores === 0;
+
+/** An attempt's starvation as last worked out. It stands until the attempt is looked at again. */
+export class Hunger {
+  fair: Resource = NOTHING;
+  min: Resource = NOTHING;
+  satisfiedAtMs: number;
+  nextCheckMs = 0;
+
+  constructor(startedMs: number) {
+    this.satisfiedAtMs = startedMs;
+  }
+
+  get total(): Resource {
+    return plus(this.fair, this.min);
+  }
+}
+
+export class Starvation {
+  /** Rises when an app gains a min-share starvation, which can let it reserve. */
+  version = 0;
+  private readonly hungers = new WeakMap<Attempt | AppAccount, Hunger>();
+  private readonly atMinShareMs = new Map<Queue, number>();
+
+  of(account: AppAccount): Hunger {
+    const { attempt, submittedMs } = account.app;
+    const key = attempt ?? account;
+    let hunger = this.hungers.get(key);
+    if (!hunger) {
+      hunger = new Hunger(attempt?.startedMs ?? submittedMs);
+      this.hungers.set(key, hunger);
+    }
+    return hunger;
+  }
+
+  /** Short of its whole fair share, whatever the threshold and the timeout. This is what lets it reserve. */
+  isStarved(account: AppAccount): boolean {
+    return isBelow(account.queue, account.used, appShare(account)) || !isNothing(this.of(account).min);
+  }
+
+  /** The leaf's apps for which to preempt now. Its timeouts also count the time when nobody looked. */
+  findIn(leaf: Queue, nowMs: number): AppAccount[] {
+    const wanting = leaf.apps.filter((one) => one.asks.length > 0 && this.of(one).nextCheckMs <= nowMs);
+    const apps = appsInOrder(leaf, wanting);
+    const starved = new Set<AppAccount>();
+    let shortfall = this.minShareShortfall(leaf, nowMs);
+    for (const account of apps) {
+      const amount = this.checkFairShare(account, nowMs);
+      if (isNothing(amount)) break;
+      starved.add(account);
+      shortfall = remainder(shortfall, amount);
+    }
+    for (const account of apps) {
+      const hunger = this.of(account);
+      hunger.min = NOTHING;
+      if (isNothing(shortfall)) continue;
+      const claim = remainder(account.pending, hunger.fair);
+      const tooLarge = measureIn(leaf).exceeds(claim, shortfall);
+      // Hadoop gives a claim that is too large its surplus, and not the shortfall.
+      hunger.min = tooLarge ? remainder(claim, shortfall) : claim;
+      shortfall = tooLarge ? NOTHING : remainder(shortfall, claim);
+      starved.add(account);
+      this.version++;
+    }
+    return [...starved];
+  }
+
+  private checkFairShare(account: AppAccount, nowMs: number): Resource {
+    const { queue, used } = account;
+    const hunger = this.of(account);
+    const line = eachMin(
+      times(appShare(account), Math.fround(queue.spec.fairShareThreshold)),
+      demandOf(account),
+    );
+    const below = isBelow(queue, used, line);
+    if (!below) hunger.satisfiedAtMs = nowMs;
+    const due = below && nowMs - hunger.satisfiedAtMs >= queue.spec.fairShareTimeoutMs;
+    hunger.fair = due ? remainder(line, used) : NOTHING;
+    return hunger.fair;
+  }
+
+  private minShareShortfall(leaf: Queue, nowMs: number): Resource {
+    const { min, minShareTimeoutMs } = leaf.spec;
+    const shortfall = isNothing(min) ? NOTHING : remainder(eachMin(min, queueDemand(leaf)), leaf.used);
+    if (isNothing(shortfall)) this.atMinShareMs.set(leaf, nowMs);
+    return nowMs - (this.atMinShareMs.get(leaf) ?? 0) >= minShareTimeoutMs ? shortfall : NOTHING;
+  }
+}

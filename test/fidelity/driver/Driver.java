@@ -1,0 +1,146 @@
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
+
+/**
+ * Runs FOLDER/plan.json on a real ResourceManager, in real time, and writes FOLDER/result.json. The nodes and
+ * masters are emulated, all on one thread, and call the ResourceManager's services without a network.
+ */
+public final class Driver {
+  interface Step {
+    void run() throws Exception;
+  }
+
+  static final int HEARTBEAT_MS = 1000;
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  final LoopbackRm rm;
+  final Map<String, Node> nodes = new HashMap<>();
+  final Map<ApplicationId, Job> submitted = new HashMap<>();
+  long granted;
+  long nodeBeats;
+  private final File folder;
+  private final JsonNode plan;
+  private final Random random;
+  private final List<Job> jobs = new ArrayList<>();
+  private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
+  private final ObjectNode result = JSON.createObjectNode();
+  private long zeroNanos;
+  private long maxLagMs;
+  private int ended;
+
+  public static void main(String[] args) {
+    orExit(() -> new Driver(new File(args[0])).start());
+  }
+
+  private Driver(File folder) throws Exception {
+    this.folder = folder;
+    plan = JSON.readTree(new File(folder, "plan.json"));
+    random = new Random(new Random(plan.get("seed").asLong()).nextLong());
+    rm = new LoopbackRm(folder, plan, event -> after(0, () -> launcherHeard(event)));
+  }
+
+  private void start() throws Exception {
+    for (JsonNode spec : plan.get("nodes")) nodes.put(spec.get("name").asText(), new Node(this, spec));
+    while (rm.getResourceScheduler().getNumClusterNodes() < nodes.size()) Thread.sleep(10);
+    for (JsonNode spec : plan.get("apps")) jobs.add(new Job(this, spec));
+    // The wait puts time zero at a random phase of the ResourceManager's own timers.
+    after(jobs.isEmpty() ? 0 : random.nextInt(3000), this::begin);
+  }
+
+  private void begin() {
+    zeroNanos = System.nanoTime();
+    maxLagMs = 0;
+    result.putArray("samples");
+    for (Node node : nodes.values()) beat(node::beat, () -> true);
+    for (Job job : jobs) after(job.atMs, job::submit);
+    for (JsonNode atMs : plan.get("sampleAtMs")) after(atMs.asLong(), this::sample);
+    after(plan.get("untilMs").asLong(), this::finish);
+  }
+
+  long nowMs() {
+    return (System.nanoTime() - zeroNanos) / 1_000_000;
+  }
+
+  void after(long delayMs, Step step) {
+    long dueMs = nowMs() + delayMs;
+    Step timed =
+        () -> {
+          maxLagMs = Math.max(maxLagMs, nowMs() - dueMs);
+          step.run();
+        };
+    clock.schedule(() -> orExit(timed), delayMs, TimeUnit.MILLISECONDS);
+  }
+
+  /** Repeats a step on a fixed, random phase for as long as its owner lives. Missed beats are dropped. */
+  void beat(Step step, BooleanSupplier alive) {
+    beatOn(random.nextInt(HEARTBEAT_MS), step, alive);
+  }
+
+  private void beatOn(int phaseMs, Step step, BooleanSupplier alive) {
+    after(
+        HEARTBEAT_MS - Math.floorMod(nowMs() - phaseMs, HEARTBEAT_MS),
+        () -> {
+          if (!alive.getAsBoolean()) return;
+          step.run();
+          beatOn(phaseMs, step, alive);
+        });
+  }
+
+  void jobEnded() {
+    // Long enough for the last master's node to report its exit.
+    if (++ended == jobs.size()) after(2 * HEARTBEAT_MS, this::finish);
+  }
+
+  private void launcherHeard(AMLauncherEvent event) throws Exception {
+    var attempt = event.getAppAttempt();
+    if (event.getType() == AMLauncherEventType.LAUNCH) {
+      new Master(this, submitted.get(attempt.getAppAttemptId().getApplicationId()), attempt);
+    } else {
+      var container = attempt.getMasterContainer();
+      nodes.get(container.getNodeId().getHost()).kill(container.getId());
+    }
+  }
+
+  private void sample() throws Exception {
+    result
+        .withArray("samples")
+        .addObject()
+        .put("atMs", nowMs())
+        .put("granted", granted)
+        .put("nodeBeats", nodeBeats)
+        .put("backlog", rm.backlog());
+    if (plan.get("rest").asBoolean()) rm.saveRestReplies(new File(folder, "rest-during"));
+  }
+
+  private void finish() throws Exception {
+    result.put("maxLagMs", maxLagMs);
+    ObjectNode byName = result.putObject("jobs");
+    for (Job job : jobs) job.report(byName.putObject(job.name));
+    JSON.writeValue(new File(folder, "result.json"), result);
+    if (plan.get("rest").asBoolean()) rm.saveRestReplies(new File(folder, "rest"));
+    Runtime.getRuntime().halt(0);
+  }
+
+  private static void orExit(Step step) {
+    try {
+      step.run();
+    } catch (Throwable error) {
+      error.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}

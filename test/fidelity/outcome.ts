@@ -1,0 +1,37 @@
+/** The figures on which a run on Hadoop and one on usurp are compared, and how close they must be. */
+
+export interface JobOutcome {
+  submittedMs: number;
+  /** Null if its AM never ran, or if it never finished. */
+  startedMs: number | null;
+  endedMs: number | null;
+  preempted: number;
+}
+
+export const TOLERANCES = { makespanMs: 0.05, meanJobMs: 0.05, preempted: 0.1, unstarted: 0, unfinished: 0 };
+export type Figure = keyof typeof TOLERANCES;
+export type Figures = Record<Figure, number>;
+
+const sum = (values: number[]) => values.reduce((sofar, value) => sofar + value, 0);
+export const mean = (values: number[]) => sum(values) / values.length;
+
+/** A job that never finished counts as ending at `untilMs`. */
+export function figuresOf(jobs: JobOutcome[], untilMs: number): Figures {
+  const end = (job: JobOutcome) => job.endedMs ?? untilMs;
+  return {
+    makespanMs: Math.max(...jobs.map(end)) - Math.min(...jobs.map((job) => job.submittedMs)),
+    meanJobMs: Math.round(mean(jobs.map((job) => end(job) - job.submittedMs))),
+    preempted: sum(jobs.map((job) => job.preempted)),
+    unstarted: jobs.filter((job) => job.startedMs === null).length,
+    unfinished: jobs.filter((job) => job.endedMs === null).length,
+  };
+}
+
+/** Two means agree within the figure's tolerance, or within Hadoop's own spread if that is wider. */
+export function compareFigure(figure: Figure, hadoopRuns: Figures[], usurpRuns: Figures[]) {
+  const measured = hadoopRuns.map((run) => run[figure]);
+  const [hadoop, usurp] = [mean(measured), mean(usurpRuns.map((run) => run[figure]))];
+  const spread = Math.max(...measured) - Math.min(...measured);
+  const agrees = Math.abs(usurp - hadoop) <= Math.max(TOLERANCES[figure] * hadoop, spread);
+  return { figure, hadoop, usurp, spread, agrees };
+}

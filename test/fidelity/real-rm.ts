@@ -1,0 +1,69 @@
+/** Runs a plan on Hadoop's own ResourceManager, through the Java driver beside this file. */
+import { existsSync, rmSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
+import { hostname, tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { execa } from "execa";
+import type { AppSpec, NodeSpec } from "../../shared/scenario/model.ts";
+import type { JobOutcome } from "./outcome.ts";
+
+export interface Plan {
+  seed: number;
+  untilMs: number;
+  nodes: NodeSpec[];
+  apps: AppSpec[];
+  /** Saves the REST replies under `rest/` at the end, and under `rest-during/` at each sample. */
+  rest?: boolean;
+  sampleAtMs?: number[];
+  /** Trades a quick start for the best throughput, and logs only warnings. */
+  fullSpeed?: boolean;
+}
+
+export interface RealRun {
+  jobs: Record<string, JobOutcome>;
+  /** How late the driver ever was with a heartbeat or a task's end. */
+  maxLagMs: number;
+  samples: { atMs: number; granted: number; nodeBeats: number; backlog: number }[];
+}
+
+const DRIVER = join(import.meta.dirname, "driver");
+const QUEUES_FILE = "capacity-scheduler.xml";
+
+async function build(): Promise<string> {
+  const { stdout: jars } = await execa(join(import.meta.dirname, "../hadoop/install.sh"), ["rm"]);
+  const classes = await mkdtemp(join(tmpdir(), "usurp-driver-"));
+  process.once("exit", () => rmSync(classes, { recursive: true }));
+  const sources = (await readdir(DRIVER)).filter((name) => name.endsWith(".java"));
+  const classpath = [classes, DRIVER, join(jars, "*")].join(delimiter);
+  await execa("javac", ["-proc:none", "-cp", classpath, "-d", classes, ...sources], { cwd: DRIVER });
+  return classpath;
+}
+
+let built: Promise<string> | undefined;
+
+/** `folder/conf` holds the Hadoop files. The log is left in `folder/resourcemanager.log`. */
+export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> {
+  built ??= build();
+  const nodes = plan.nodes.map((node, index) => ({ ...node, ip: `127.1.${index >> 8}.${index & 255}` }));
+  // Java resolves names from this file alone, so that nothing can reach beyond loopback.
+  const hosts = [`127.0.0.1 localhost ${hostname()}`, ...nodes.map(({ ip, name }) => `${ip} ${name}`)];
+  await writeFile(join(folder, "hosts"), hosts.join("\n"));
+  await writeFile(join(folder, "plan.json"), JSON.stringify({ rest: false, sampleAtMs: [], ...plan, nodes }));
+  // Hadoop finds this file on the class path, where it must not find the rest of a stranger's folder.
+  const visible = join(folder, "classpath");
+  await mkdir(visible, { recursive: true });
+  const queues = join(folder, "conf", QUEUES_FILE);
+  if (existsSync(queues)) await copyFile(queues, join(visible, QUEUES_FILE));
+  const tuning = plan.fullSpeed
+    ? ["-Dlog.level=WARN", "-XX:+UseParallelGC", "-Xmx6g"]
+    : ["-Dlog.level=INFO", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx300m"];
+  const classpath = [visible, await built].join(delimiter);
+  const options = [
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+    "-Djdk.net.hosts.file=hosts",
+    "-Djava.io.tmpdir=.",
+    ...tuning,
+  ];
+  await execa("java", [...options, "-cp", classpath, "Driver", folder], { cwd: folder });
+  return JSON.parse(await readFile(join(folder, "result.json"), "utf8"));
+}
