@@ -1,9 +1,9 @@
 /** usurp's side of a comparison. */
 import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
-import { scenarioOf, writeConf } from "./harness.ts";
-import { figuresOf } from "./outcome.ts";
-import type { Workload } from "./workloads/parts.ts";
+import { digestOf, readFixture, scenarioOf, writeConf } from "./harness.ts";
+import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
+import { WORKLOADS } from "./workloads/index.ts";
 
 export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   const scenario = await loadScenario(input);
@@ -21,9 +21,14 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   return runs;
 }
 
-export async function measureOnUsurp(workload: Workload, folder: string, seeds: number) {
-  return simulateSeeds(
-    { scenario: scenarioOf(workload), hadoopConf: [await writeConf(folder, workload)] },
-    seeds,
-  );
+/** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of as many simulations. */
+export async function compareWithHadoop(name: string, folder: string) {
+  const [workload, { digest, runs }] = [WORKLOADS[name], await readFixture(name)];
+  if (!workload || digestOf(workload) !== digest)
+    throw new Error(`${name} has changed: run record.ts ${name}`);
+  const input = { scenario: scenarioOf(workload), hadoopConf: [await writeConf(folder, workload)] };
+  const simulated = await simulateSeeds(input, runs.length);
+  const [violation] = simulated.flatMap(({ summary }) => summary.violations);
+  if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);
+  return FIGURES.map((figure) => compareFigure(figure, runs, simulated));
 }

@@ -8,12 +8,13 @@ export interface JobOutcome {
   preempted: number;
 }
 
-export const TOLERANCES = { makespanMs: 0.05, meanJobMs: 0.05, preempted: 0.1, unstarted: 0, unfinished: 0 };
+const TOLERANCES = { makespanMs: 0.05, meanJobMs: 0.05, preempted: 0.1, unstarted: 0, unfinished: 0 };
 export type Figure = keyof typeof TOLERANCES;
+export const FIGURES = Object.keys(TOLERANCES) as Figure[];
 export type Figures = Record<Figure, number>;
 
 const sum = (values: number[]) => values.reduce((sofar, value) => sofar + value, 0);
-export const mean = (values: number[]) => sum(values) / values.length;
+const mean = (values: number[]) => sum(values) / values.length;
 
 /** A job that never finished counts as ending at `untilMs`. */
 export function figuresOf(jobs: JobOutcome[], untilMs: number): Figures {

@@ -43,7 +43,9 @@ export function settingsOf({ settings = {} }) {
 
 function occupantsOf({ apps }) {
   return apps
-    .flatMap((app) => app.containers.flatMap((group) => Array.from({ length: group.count }, () => ({ app, group }))))
+    .flatMap((app) =>
+      app.containers.flatMap((group) => Array.from({ length: group.count }, () => ({ app, group }))),
+    )
     .map(({ app, group }, serial) => ({
       id: String(serial),
       queue: app.queue,
@@ -130,6 +132,8 @@ export function snapshotOf(given, nowMs = 0) {
     dominant: given.calculator === "dominant",
     cluster: resourceOf(given.cluster),
     minAllocation: { memory: 1, vcores: 1 },
-    partitions: [{ root: queueView(given, given.queues[0], occupants, false), lends: false, nodes: () => nodes }],
+    partitions: [
+      { root: queueView(given, given.queues[0], occupants, false), lends: false, nodes: () => nodes },
+    ],
   };
 }

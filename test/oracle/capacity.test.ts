@@ -13,7 +13,8 @@ test.each(cases.filter(({ kind }) => !kind))("$topic: $id", (given) => {
     const selection = selectVictims(snapshotOf(given, atMs), settings.hadoop);
     const verdicts = settings.observeOnly ? [] : marks.judge(selection, settings);
     marks.expire(atMs, settings.graceMs);
-    const having = (wanted) => verdicts.filter(({ action }) => action === wanted).map(({ occupant }) => occupant);
+    const having = (wanted) =>
+      verdicts.filter(({ action }) => action === wanted).map(({ occupant }) => occupant);
     return { warned: having("warn"), killed: having("kill"), queues: selection.partitions[0].root.all() };
   };
 
@@ -26,7 +27,9 @@ test.each(cases.filter(({ kind }) => !kind))("$topic: $id", (given) => {
   };
   expect({
     marked: mapValues(given.expect.marked, (app) => count(app)),
-    markedOnNode: mapValues(given.expect.markedOnNode, (app, nodes) => mapValues(nodes, (node) => count(app, node))),
+    markedOnNode: mapValues(given.expect.markedOnNode, (app, nodes) =>
+      mapValues(nodes, (node) => count(app, node)),
+    ),
     totalMarked: given.expect.totalMarked === undefined ? undefined : warned.length,
     ideal: mapValues(given.expect.ideal, idealOf),
   }).toEqual(given.expect);

@@ -22,7 +22,10 @@ export class FairCluster {
         preemption: settings.preemption,
         ledger: this.ledger,
         containers: { grant: (ask, node) => this.grant(ask, node) },
-        notices: { warn: (container, notice) => this.ledger.mark(container, notice), kill: (one) => this.#kill(one) },
+        notices: {
+          warn: (container, notice) => this.ledger.mark(container, notice),
+          kill: (one) => this.#kill(one),
+        },
       },
       hadoopPolicy,
     );
@@ -37,7 +40,11 @@ export class FairCluster {
   /** Returns the ask of a new unmanaged app. */
   submit(queue, size, count) {
     const order = ++this.#serial;
-    const submission = { applicationId: `application_1_${1000 + order}`, applicationName: queue, user: "user" };
+    const submission = {
+      applicationId: `application_1_${1000 + order}`,
+      applicationName: queue,
+      user: "user",
+    };
     const app = new App({ submission, queue, label: "", priority: 0, order, submittedMs: this.nowMs });
     app.admitted = true;
     app.attempt = new Attempt(app, 1, 0, this.nowMs);

@@ -4,7 +4,7 @@ import { queueShares } from "../../shared/scenario/guarantees.ts";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import { writeConf } from "../fidelity/harness.ts";
 import { fairKeys } from "../fidelity/workloads/parts.ts";
-import { scratch } from "../support/scratch.ts";
+import { scratch } from "../support/cli.ts";
 import { parentOf, resourceOf } from "./capacity-round.ts";
 import { cases } from "./cases.ts";
 import { FairCluster } from "./fair-cluster.ts";
@@ -13,15 +13,21 @@ const ofKind = (wanted) => cases.filter(({ kind }) => kind === wanted);
 
 function queueXml({ path, ...fields }, queues, policy) {
   const elements = Object.entries({ schedulingPolicy: policy, ...fields }).map(
-    ([name, value]) => `<${name}>${Array.isArray(value) ? `${value[0]}mb,${value[1]}vcores` : value}</${name}>`,
+    ([name, value]) =>
+      `<${name}>${Array.isArray(value) ? `${value[0]}mb,${value[1]}vcores` : value}</${name}>`,
   );
-  const children = queues.filter((queue) => parentOf(queue.path) === path).map((one) => queueXml(one, queues, policy));
+  const children = queues
+    .filter((queue) => parentOf(queue.path) === path)
+    .map((one) => queueXml(one, queues, policy));
   return `<queue name="${path.split(".").at(-1)}">${[...elements, ...children].join("")}</queue>`;
 }
 
 /** A case's queues are an allocation file's, so they are read as one. */
 async function settingsOf({ queues, settings = {} }, policy) {
-  const conf = await writeConf(scratch(), { keys: fairKeys(settings), allocations: queueXml(queues[0], queues, policy) });
+  const conf = await writeConf(scratch(), {
+    keys: fairKeys(settings),
+    allocations: queueXml(queues[0], queues, policy),
+  });
   return loadScenario({ hadoopConf: [conf], nodes: "1x8GB" });
 }
 
@@ -39,7 +45,9 @@ test.each(ofKind("tree"))("a tree: $id", async (given) => {
   };
   for (const { share, queue, resource, fraction, tolerance } of given.expect) {
     const actual = shares[share].get(queue).guarantee[resource] / total[resource];
-    expect(Math.abs(actual - fraction), `${share} ${resource} of ${queue}`).toBeLessThanOrEqual(tolerance ?? 0);
+    expect(Math.abs(actual - fraction), `${share} ${resource} of ${queue}`).toBeLessThanOrEqual(
+      tolerance ?? 0,
+    );
   }
 });
 

@@ -1,0 +1,27 @@
+/**
+ * Prints the table of docs/fidelity.md, from the fixtures and from fresh simulations.
+ *
+ *   npx tsx test/fidelity/report.ts [NAME...]
+ */
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { compareWithHadoop } from "./on-usurp.ts";
+import { WORKLOADS } from "./workloads/index.ts";
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
+const root = await mkdtemp(join(tmpdir(), "usurp-fidelity-"));
+
+console.log("| Workload | What it has | Makespan (s) | Mean job (s) | Preempted | Never finished |");
+console.log("|---|---|---|---|---|---|");
+for (const name of names) {
+  const figures = await compareWithHadoop(name, join(root, name));
+  const cells = figures
+    .filter(({ figure, agrees }) => figure !== "unstarted" || !agrees)
+    .map(({ figure, hadoop, usurp, spread, agrees }) => {
+      const show = (value: number) => Number((figure.endsWith("Ms") ? value / 1000 : value).toFixed(1));
+      return `${show(hadoop)}${show(spread) ? ` (${show(spread)})` : ""} / ${show(usurp)}${agrees ? "" : " **miss**"}`;
+    });
+  console.log(`| \`${name}\` | ${WORKLOADS[name]?.about} | ${cells.join(" | ")} |`);
+}
+await rm(root, { recursive: true });
