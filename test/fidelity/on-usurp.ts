@@ -3,6 +3,7 @@ import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import { digestOf, readFixture, scenarioOf, writeConf } from "./harness.ts";
 import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
+import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 export async function simulateSeeds(input: ScenarioInput, seeds: number) {
@@ -22,11 +23,14 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
 }
 
 /** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of as many simulations. */
-export async function compareWithHadoop(name: string, folder: string) {
+export async function compareWithHadoop(name: string) {
   const [workload, { digest, runs }] = [WORKLOADS[name], await readFixture(name)];
   if (!workload || digestOf(workload) !== digest)
     throw new Error(`${name} has changed: run record.ts ${name}`);
-  const input = { scenario: scenarioOf(workload), hadoopConf: [await writeConf(folder, workload)] };
+  const input = {
+    scenario: scenarioOf(workload),
+    hadoopConf: [await writeConf(temporaryFolder(), workload)],
+  };
   const simulated = await simulateSeeds(input, runs.length);
   const [violation] = simulated.flatMap(({ summary }) => summary.violations);
   if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);

@@ -1,11 +1,12 @@
 /** Runs a plan on Hadoop's own ResourceManager, through the Java driver beside this file. */
-import { existsSync, rmSync } from "node:fs";
-import { copyFile, mkdir, mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
-import { hostname, tmpdir } from "node:os";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
 import { delimiter, join } from "node:path";
 import { execa } from "execa";
 import type { AppSpec, NodeSpec } from "../../shared/scenario/model.ts";
 import type { JobOutcome } from "./outcome.ts";
+import { temporaryFolder } from "./temporary-folder.ts";
 
 export interface Plan {
   seed: number;
@@ -31,8 +32,7 @@ const QUEUES_FILE = "capacity-scheduler.xml";
 
 async function build(): Promise<string> {
   const { stdout: jars } = await execa(join(import.meta.dirname, "../hadoop/install.sh"), ["rm"]);
-  const classes = await mkdtemp(join(tmpdir(), "usurp-driver-"));
-  process.once("exit", () => rmSync(classes, { recursive: true }));
+  const classes = temporaryFolder();
   const sources = (await readdir(DRIVER)).filter((name) => name.endsWith(".java"));
   const classpath = [classes, DRIVER, join(jars, "*")].join(delimiter);
   await execa("javac", ["-proc:none", "-cp", classpath, "-d", classes, ...sources], { cwd: DRIVER });

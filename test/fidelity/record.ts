@@ -3,12 +3,12 @@
  *
  *   npx tsx test/fidelity/record.ts [--runs 5] [--keep FOLDER] [NAME...]
  */
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { digestOf, fixturePath, measureOnHadoop } from "./harness.ts";
+import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 /** A ResourceManager needs a core for a few seconds to start, and then hardly any. */
@@ -18,7 +18,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: "string", default: "5" }, keep: { type: "string" } },
 });
-const root = values.keep ? resolve(values.keep) : await mkdtemp(join(tmpdir(), "usurp-fidelity-"));
+const root = values.keep ? resolve(values.keep) : temporaryFolder();
 let started = 0;
 
 async function record(name: string) {
@@ -41,4 +41,3 @@ async function record(name: string) {
 }
 
 await Promise.all((positionals.length > 0 ? positionals : Object.keys(WORKLOADS)).map(record));
-if (!values.keep) await rm(root, { recursive: true });

@@ -3,19 +3,15 @@
  *
  *   npx tsx test/fidelity/report.ts [NAME...]
  */
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { compareWithHadoop } from "./on-usurp.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
-const root = await mkdtemp(join(tmpdir(), "usurp-fidelity-"));
 
 console.log("| Workload | What it has | Makespan (s) | Mean job (s) | Preempted | Never finished |");
 console.log("|---|---|---|---|---|---|");
 for (const name of names) {
-  const figures = await compareWithHadoop(name, join(root, name));
+  const figures = await compareWithHadoop(name);
   const cells = figures
     .filter(({ figure, agrees }) => figure !== "unstarted" || !agrees)
     .map(({ figure, hadoop, usurp, spread, agrees }) => {
@@ -24,4 +20,3 @@ for (const name of names) {
     });
   console.log(`| \`${name}\` | ${WORKLOADS[name]?.about} | ${cells.join(" | ")} |`);
 }
-await rm(root, { recursive: true });

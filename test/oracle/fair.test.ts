@@ -3,8 +3,8 @@ import { fairShares } from "../../shared/scenario/fair-shares.ts";
 import { queueShares } from "../../shared/scenario/guarantees.ts";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import { writeConf } from "../fidelity/harness.ts";
+import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { fairKeys } from "../fidelity/workloads/parts.ts";
-import { scratch } from "../support/cli.ts";
 import { parentOf, resourceOf } from "./capacity-round.ts";
 import { cases } from "./cases.ts";
 import { FairCluster } from "./fair-cluster.ts";
@@ -24,7 +24,7 @@ function queueXml({ path, ...fields }, queues, policy) {
 
 /** A case's queues are an allocation file's, so they are read as one. */
 async function settingsOf({ queues, settings = {} }, policy) {
-  const conf = await writeConf(scratch(), {
+  const conf = await writeConf(temporaryFolder(), {
     keys: fairKeys(settings),
     allocations: queueXml(queues[0], queues, policy),
   });
