@@ -21,6 +21,7 @@ export class FairCluster {
         settings,
         preemption: settings.preemption,
         ledger: this.ledger,
+        recovery: { waiting: false },
         containers: { grant: (ask, node) => this.grant(ask, node) },
         notices: {
           warn: (container, notice) => this.ledger.mark(container, notice),
