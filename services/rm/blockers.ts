@@ -36,5 +36,6 @@ function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster): Blocker {
   if (ask.places.size > 0 && total.memory - root.used.memory >= ask.size.memory)
     return { reason: "locality", queue };
   const short = queue.used.memory + ask.size.memory <= queue.guarantee.memory;
-  return { reason: short && !cluster.preemption.enabled ? "preemption-off" : "no-room", queue };
+  if (cluster.preemption.enabled) return { reason: short ? "no-room" : "at-guarantee", queue };
+  return { reason: short ? "preemption-off" : "no-room", queue };
 }

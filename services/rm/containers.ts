@@ -131,12 +131,13 @@ export class Containers {
       node.kills.set(containerId, { containerId, exitStatus, diagnostics });
     if (before !== "RUNNING") ledger.vacate(container);
 
-    // An AM is told only of containers that it was given (YARN-1408).
-    container.awaitsAm = before !== "ALLOCATED" && !container.am;
+    // As in YARN, the AM hears even of a grant that it never fetched.
+    container.awaitsAm = !container.am;
     if (container.awaitsAm) app.mailbox.completed.push(status);
     if (before === "ALLOCATED") this.#restore(container);
     this.#forgetIfSettled(container);
 
+    if (ending === "RELEASED" && !notice) notices.acceptSubstitute(container);
     scheduling.ended(container, notice);
     if (container.am) attempts.amEnded(app, status);
   }

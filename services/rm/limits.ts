@@ -110,8 +110,8 @@ export function amLimitOn(
   admitted: AdmittedAms,
   { minAllocation }: SchedulerSettings,
 ): Blocker | undefined {
-  if (admitted.inLeaf === 0) return undefined;
   const { guarantee, partition, spec } = leaf;
+  if (admitted.inLeaf === 0 || spec.maxAmShare === Infinity) return undefined;
   const size = partition.measure(app.amSize.memory, app.amSize.vcores);
   const shareOf = ({ memory, vcores }: Resource, factor: number) =>
     roundUp(partition.measure(memory, vcores) * spec.maxAmShare * factor, minAllocation.memory);

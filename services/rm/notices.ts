@@ -1,6 +1,7 @@
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import type { ActiveRm } from "./active-rm.ts";
 import type { Container, Notice } from "./ledger/container.ts";
+import { fits } from "./ledger/tally.ts";
 
 /** Warnings, cancels and kills, for every policy and for the RM's own reasons. */
 export class Notices {
@@ -65,6 +66,16 @@ export class Notices {
     const purpose = notice.for ? ` for ${notice.for.path}` : "";
     this.#rm.containers.kill(container, ExitStatus.PREEMPTED, `Preempted${purpose} (${notice.reason})`);
     return true;
+  }
+
+  /** An imposed notice has no claim to judge a substitute by, so any container as large will do. */
+  acceptSubstitute({ app, size }: Container): void {
+    for (const container of app.warned) {
+      const { reason, contract } = container.notice ?? {};
+      if (reason !== "injected" || contract !== "negotiable" || !fits(container.size, size)) continue;
+      this.cancel(container);
+      return;
+    }
   }
 
   /** Takes a container whatever the policy thinks, unless the notice is cancelled first. */

@@ -7,7 +7,7 @@ import type { Container } from "./container.ts";
 import type { Partition } from "./partition.ts";
 import { Tally } from "./tally.ts";
 
-export type Column = "used" | "amUsed" | "held" | "waiting" | "warned" | "pending";
+export type Column = "used" | "amUsed" | "held" | "amHeld" | "waiting" | "warned" | "pending";
 
 /** Each figure includes everything below the account. */
 export abstract class Account {
@@ -18,6 +18,7 @@ export abstract class Account {
   readonly amUsed = new Tally();
   /** Claims and reservations, which count against limits. */
   readonly held = new Tally();
+  readonly amHeld = new Tally();
   /** Waits, which do not. */
   readonly waiting = new Tally();
   /** The part of `used` that is under a notice. */
@@ -53,6 +54,8 @@ export class Queue extends Account {
   min: Resource = NOTHING;
   /** Its vcores are Infinity where vcores block nothing. */
   max: Resource = NOTHING;
+  /** Whether vcores count when its children, users or apps are compared. */
+  weighsVcores = false;
   /** A queue that lost a container gets none until then (YARN-4059). */
   penaltyUntilMs = 0;
 

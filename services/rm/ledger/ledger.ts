@@ -138,15 +138,20 @@ export class Ledger {
     if (node.state === "DECOMMISSIONING") this.recount(node);
   }
 
-  #postUse({ account, size, am }: Container, count: number): void {
+  #postUse({ account, node, size, am }: Container, count: number): void {
     account.post("used", size, count);
-    if (am) account.post("amUsed", size, count);
+    if (am) {
+      account.post("amUsed", size, count);
+      node.amUsed.add(size, count);
+    }
     this.version++;
   }
 
   /** Puts a container under a notice in the books alone, or lifts it. */
   mark(container: Container, notice: Notice | undefined): void {
-    container.account.post("warned", container.size, Number(!!notice) - Number(!!container.notice));
+    const count = Number(!!notice) - Number(!!container.notice);
+    container.account.post("warned", container.size, count);
+    container.node.warned.add(container.size, count);
     container.notice = notice;
   }
 
@@ -164,8 +169,11 @@ export class Ledger {
   }
 
   #postHold({ ask, node, kind }: Hold, count: number): void {
-    if (kind !== "wait") ask.held += count;
-    this.account(ask.app, node.partition.label).post(kind === "wait" ? "waiting" : "held", ask.size, count);
+    const account = this.account(ask.app, node.partition.label);
+    account.post(kind === "wait" ? "waiting" : "held", ask.size, count);
+    if (kind === "wait") return;
+    ask.held += count;
+    if (ask.am) account.post("amHeld", ask.size, count);
   }
 
   place(hold: Hold): void {

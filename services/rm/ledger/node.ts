@@ -19,6 +19,9 @@ export class Node {
   readonly used = new Tally();
   /** Containers that the RM has ended, whose room the NM has yet to confirm as free (YARN-4148). */
   readonly dying = new Tally();
+  /** Of the live containers, the AMs, and those under a notice. */
+  readonly amUsed = new Tally();
+  readonly warned = new Tally();
   readonly containers = new Set<Container>();
   /** Oldest first. */
   readonly holds: Hold[] = [];

@@ -21,19 +21,19 @@ export class Partition {
 
   constructor(label: string, scheduler: SchedulerSettings) {
     this.label = label;
-    this.root = this.#adopt(scheduler.root, undefined);
+    this.root = this.#adopt(scheduler, scheduler.root, undefined);
     this.configure(scheduler);
   }
 
   /** Takes on new settings, and any queue that they add. */
   configure(scheduler: SchedulerSettings): void {
     this.dominant = scheduler.resources === "dominant";
-    this.#adopt(scheduler.root, undefined);
+    this.#adopt(scheduler, scheduler.root, undefined);
     this.stale = true;
   }
 
   /** Adds or updates a queue and those below it. */
-  #adopt(spec: QueueSpec, parent: Queue | undefined): Queue {
+  #adopt(scheduler: SchedulerSettings, spec: QueueSpec, parent: Queue | undefined): Queue {
     let queue = this.queues.get(spec.path);
     if (!queue) {
       queue = new Queue(this, spec, parent);
@@ -41,7 +41,8 @@ export class Partition {
       parent?.children.push(queue);
     }
     queue.spec = spec;
-    for (const child of spec.children) this.#adopt(child, queue);
+    queue.weighsVcores = this.dominant && (scheduler.type === "capacity" || spec.order === "drf");
+    for (const child of spec.children) this.#adopt(scheduler, child, queue);
     return queue;
   }
 

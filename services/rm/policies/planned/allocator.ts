@@ -1,0 +1,176 @@
+import { DEFAULT_PARTITION, type Resource } from "../../../../shared/protocol/resource.ts";
+import { labelProblem } from "../../apps/sizes.ts";
+import { fits } from "../../ledger/tally.ts";
+import { appLimitOn, queueAtMax } from "../../limits.ts";
+import { offer } from "../../locality.ts";
+import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
+import { rivalBranches, withinGuarantee } from "./asker.ts";
+import type { Claims } from "./claims.ts";
+import { asksInOrder } from "./order.ts";
+import { isClaim, isFirm, take } from "./room.ts";
+import { contested } from "./standing.ts";
+
+/** A wait gives way to an ask that passes Within against its owner. */
+export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
+  if (owner === ask) return false;
+  const pair = ask.account && owner.account && rivalBranches(ask.account, owner.account, cluster);
+  return !pair || !withinGuarantee(pair[0], ask.size);
+}
+
+/** One heartbeat of one node: its claims, then claims from elsewhere, then the asks in order. */
+export class Pass {
+  /** Whether only time stands between an ask and this node, so that the next pass may differ. */
+  unsettled = false;
+  /** Whether any ask passed its limits. If none did, no other node need look until something changes. */
+  sawAsk = false;
+  readonly #cluster: Cluster;
+  readonly #claims: Claims;
+  readonly #node: Node;
+  /** Free and unclaimed. */
+  readonly #room: Resource;
+  /** The asks that wait here so far. Each pass makes them afresh, so a wait never blocks an earlier ask. */
+  readonly #waiters: Ask[] = [];
+
+  constructor(cluster: Cluster, claims: Claims, node: Node) {
+    this.#cluster = cluster;
+    this.#claims = claims;
+    this.#node = node;
+    this.#room = node.free;
+  }
+
+  run(): void {
+    const node = this.#node;
+    if (node.holds.length > 0) this.#fillClaims();
+    if (this.#hasRoom()) this.#moveClaimsHere();
+    if (this.#hasRoom()) {
+      for (const ask of asksInOrder(node.partition.root, this.#cluster, (queue) => this.#shutOut(queue))) {
+        this.#consider(ask);
+        if (!this.#hasRoom()) break;
+      }
+    } else this.sawAsk = true;
+    if (this.#cluster.scheduler.sharedLabels.includes(node.partition.label)) this.#lend();
+    for (const hold of node.holds.filter((hold) => !isClaim(hold) && !this.#waiters.includes(hold.ask))) {
+      this.#cluster.drop(hold);
+    }
+  }
+
+  #hasRoom(): boolean {
+    return fits(this.#cluster.scheduler.minAllocation, this.#room);
+  }
+
+  /** Oldest first. One that cannot be filled yet keeps its room from the younger ones. */
+  #fillClaims(): void {
+    for (const claim of this.#node.holds.filter(isClaim)) {
+      const { ask } = claim;
+      if (!ask.holds.includes(claim)) continue;
+      if (fits(ask.size, this.#room) && this.#claims.fitsUnderMaxima(claim)) this.#grant(ask, claim);
+      else take(this.#room, ask.size);
+    }
+  }
+
+  /** A claim that fits here needs no victim where it was. */
+  #moveClaimsHere(): void {
+    const node = this.#node;
+    const movable = (hold: Hold) => isClaim(hold) && !hold.pinned && hold.node !== node;
+    for (const ask of this.#claims.claimants) {
+      while (fits(ask.size, this.#room) && ask.label === node.partition.label && ask.localityOn(node)) {
+        const claim = ask.holds.findLast((hold) => movable(hold) && isFirm(hold)) ?? ask.holds.findLast(movable);
+        if (!claim || !this.#claims.fitsUnderMaxima(claim)) break;
+        this.#grant(ask, claim);
+        this.#claims.review(claim.node);
+      }
+    }
+  }
+
+  /** Whether no ask of the queue could use this node now. */
+  #shutOut(queue: Queue): boolean {
+    const { minAllocation } = this.#cluster.scheduler;
+    if (queueAtMax(queue, minAllocation)) return true;
+    const [first] = this.#waiters;
+    if (!first || !queue.spec.leaf || fits(first.size, this.#room)) return false;
+    const owner = first.account?.queue;
+    if (owner === queue) return !contested(queue, this.#cluster);
+    let branch = queue;
+    while (branch.parent && !owner?.path.startsWith(`${branch.parent.path}.`)) branch = branch.parent;
+    return !withinGuarantee(branch, minAllocation);
+  }
+
+  #consider(ask: Ask): void {
+    const cluster = this.#cluster;
+    const node = this.#node;
+    const { account, size } = ask;
+    if (!account || appLimitOn(account, cluster) || queueAtMax(account.queue, size)) return;
+    this.sawAsk = true;
+    const nearest = ask.localityOn(node);
+    if (!nearest) return;
+    const room = this.#roomFor(ask);
+    const wait = node.holds.find((hold) => hold.ask === ask && !isClaim(hold));
+    if (!fits(size, room)) {
+      if (room.memory > 0 && room.vcores > 0 && this.#couldGather(ask)) this.#wait(ask, wait);
+      return;
+    }
+    // An ask that has waited here for a whole heartbeat has been offered every other node.
+    const locality = wait ? nearest : offer(ask, node, cluster.scheduler);
+    if (locality) {
+      this.#grant(ask, wait, locality);
+      return;
+    }
+    this.unsettled = true;
+    const { total, root } = node.partition;
+    if (root.used.memory + root.pending.memory > total.memory) this.#wait(ask, undefined);
+  }
+
+  #roomFor(ask: Ask): Resource {
+    if (this.#waiters.length === 0) return this.#room;
+    const room = { ...this.#room };
+    for (const owner of this.#waiters) if (blocksAsk(owner, ask, this.#cluster)) take(room, owner.size);
+    return room;
+  }
+
+  /** AMs stay until their apps end, and those may need this room to end: only tasks are waited for. */
+  #couldGather({ size, sinceMs }: Ask): boolean {
+    const most = this.#node.partition.bound(this.#node.size);
+    take(most, this.#node.amUsed);
+    if (!fits(size, most)) return false;
+    const offeredEveryNode = this.#cluster.now() - sinceMs >= this.#cluster.heartbeatMs;
+    if (!offeredEveryNode) this.unsettled = true;
+    return offeredEveryNode;
+  }
+
+  /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
+  #wait(ask: Ask, existing: Hold | undefined): void {
+    const node = this.#node;
+    if (!existing) {
+      const leaf = ask.account?.queue;
+      const withWaits = { ...ask.size };
+      if (leaf) take(withWaits, leaf.waiting, -1);
+      if (ask.holds.length >= ask.count || (leaf && queueAtMax(leaf, withWaits))) {
+        const poorer = ask.holds.find((hold) => !isClaim(hold) && hold.node.freeMemory < Math.min(node.freeMemory, ask.size.memory));
+        if (!poorer) return;
+        this.#cluster.drop(poorer);
+      }
+      this.#cluster.hold("wait", ask, node);
+    }
+    this.#waiters.push(ask);
+  }
+
+  /** Unlabelled tasks may borrow what a shared label's own asks leave. They have no guarantee there. */
+  #lend(): void {
+    const node = this.#node;
+    const unlabelled = this.#cluster.partitions.get(DEFAULT_PARTITION);
+    if (!unlabelled || this.#waiters.length > 0) return;
+    const barred = ({ spec }: Queue) => !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
+    for (const ask of asksInOrder(unlabelled.root, this.#cluster, barred)) {
+      if (ask.am || !fits(ask.size, this.#room) || !ask.localityOn(node)) continue;
+      if (this.#cluster.now() - ask.sinceMs < this.#cluster.heartbeatMs) this.unsettled = true;
+      else this.#grant(ask, undefined);
+    }
+  }
+
+  #grant(ask: Ask, hold: Hold | undefined, locality?: Locality): void {
+    if (!hold || !isFirm(hold)) this.#claims.repay(ask.app);
+    this.#cluster.allocate(ask, this.#node, { hold, locality });
+    take(this.#room, ask.size);
+    this.#claims.trim(ask);
+  }
+}

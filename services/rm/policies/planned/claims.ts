@@ -1,0 +1,151 @@
+import { NOTHING } from "../../../../shared/protocol/resource.ts";
+import { fits } from "../../ledger/tally.ts";
+import { exceedsMax, hasOwnMax } from "../../limits.ts";
+import { type App, type Ask, type Cluster, type Container, type Hold, isPolicyNotice, type Node } from "../../policy.ts";
+import { clearing, isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
+import type { Step } from "./round.ts";
+
+/** Claims and their notices, from the round that makes them to a grant and a kill, or a cancel. */
+export class Claims {
+  /** Asks that may have claims, in the order of their first. */
+  readonly claimants = new Set<Ask>();
+  readonly #cluster: Cluster;
+  readonly #shedding = new Set<Node>();
+  /** Containers lost to preemption for which the app has had no start or claim since. */
+  readonly #owed = new WeakMap<App, number>();
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  sheddingNodes(): Node[] {
+    return [...this.#shedding];
+  }
+
+  owedTo(app: App): number {
+    return this.#owed.get(app) ?? 0;
+  }
+
+  repay(app: App): void {
+    if (this.owedTo(app) > 0) this.#owed.set(app, this.owedTo(app) - 1);
+  }
+
+  /** Claims first, and then warns. */
+  carryOut(steps: readonly Step[]): void {
+    const cluster = this.#cluster;
+    const { observeOnly, graceMs } = cluster.preemption;
+    for (const { ask, node, firm, notices } of steps) {
+      const claim = observeOnly ? undefined : cluster.hold("claim", ask, node);
+      for (const [container, notice] of notices) cluster.warn(container, notice);
+      if (!claim) continue;
+      for (const [container] of notices) this.#shedding.add(container.node);
+      this.claimants.add(ask);
+      if (!firm) continue;
+      claim.dueMs = Math.max(cluster.now(), ...[...node.containers].map(({ notice }) => notice?.deadlineMs ?? 0));
+      this.repay(ask.app);
+    }
+    const victims = steps.flatMap(({ notices }) => notices.map(([container]) => container));
+    if (victims.length > 0 && !observeOnly) cluster.after(graceMs, () => this.#deadline(victims));
+  }
+
+  #deadline(victims: readonly Container[]): void {
+    this.#dropHopeless();
+    for (const node of new Set(victims.map((victim) => victim.node))) this.review(node);
+    // Tasks go first, so that they end as preempted and not as orphans.
+    for (const victim of victims.toSorted((a, b) => Number(a.am) - Number(b.am))) {
+      if (isPolicyNotice(victim.notice)) this.#cluster.kill(victim);
+    }
+  }
+
+  /** Claims on leftovers are made afresh by each round, so that they never stand in a better ask's way. */
+  beforeRound(): void {
+    for (const ask of this.claimants) {
+      for (const hold of ask.holds.filter(isClaim)) if (!isFirm(hold) && !hold.pinned) this.#cluster.drop(hold);
+      if (ask.held === 0) this.claimants.delete(ask);
+    }
+    this.#dropHopeless();
+    for (const node of this.#shedding) this.review(node);
+  }
+
+  /** A node can fall silent, and a maximum shrink. */
+  #dropHopeless(): void {
+    for (const ask of this.claimants) {
+      for (const hold of ask.holds.filter(isClaim).reverse()) {
+        const { node } = hold;
+        const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
+        if (overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node))) this.#cluster.drop(hold);
+      }
+    }
+  }
+
+  /** Drops the holds that the ask can no longer use: waits first, and claims that have cost a victim last. */
+  trim(ask: Ask): void {
+    if (ask.holds.length === 0) return;
+    const worth = (hold: Hold) => Number(isClaim(hold)) + Number(isFirm(hold)) + 2 * Number(hold.pinned);
+    const usable = ask.holds.filter(({ node }) => ask.localityOn(node));
+    if (usable.length === ask.holds.length && usable.length <= ask.count) return;
+    const kept = new Set(usable.sort((a, b) => worth(b) - worth(a)).slice(0, ask.count));
+    const dropped = ask.holds.filter((hold) => !kept.has(hold));
+    for (const hold of dropped) this.#cluster.drop(hold);
+    for (const { node } of dropped) this.review(node);
+  }
+
+  /** Whether the maxima above the claim have room for it and for every older claim. */
+  fitsUnderMaxima(claim: Hold): boolean {
+    for (let queue = claim.ask.account?.queue; queue?.parent; queue = queue.parent) {
+      if (!hasOwnMax(queue) || !exceedsMax(queue, 0, 0)) continue;
+      const room = { ...queue.max };
+      take(room, queue.used);
+      for (const ask of this.claimants) {
+        if (!isBelow(ask.account?.queue, queue)) continue;
+        take(room, ask.size, ask.holds.filter((hold) => isClaim(hold) && hold.id <= claim.id).length);
+      }
+      if (!fits(NOTHING, room)) return false;
+    }
+    return true;
+  }
+
+  /** A warned container has gone, so the claims that its room serves stay where they are. */
+  victimGone({ app, node, status }: Container): void {
+    if (status?.exitStatus !== 0) this.#owed.set(app, this.owedTo(app) + 1);
+    const room = clearing(node);
+    for (const claim of node.holds.filter(isClaim)) {
+      if (room.memory <= 0 || room.vcores <= 0) break;
+      claim.pinned = true;
+      take(room, claim.ask.size);
+    }
+  }
+
+  /** A notice belongs to no one ask: it is cancelled once every claim can be filled in time without it. */
+  review(node: Node): void {
+    if (!this.#shedding.has(node)) return;
+    const warned = [...node.containers].filter(({ notice }) => isPolicyNotice(notice));
+    const deadline = ({ notice }: Container) => notice?.deadlineMs ?? 0;
+    warned.sort((a, b) => Number(b.am) - Number(a.am) || deadline(b) - deadline(a) || a.serial - b.serial);
+    for (const container of warned) {
+      if (!container.notice || this.#needed(container)) continue;
+      this.#cluster.cancel(container);
+      if (container.am) for (const task of [...container.app.warned]) this.review(task.node);
+    }
+    if (node.warned.count === 0) this.#shedding.delete(node);
+  }
+
+  #needed(container: Container): boolean {
+    const { app, account, node, size, am } = container;
+    if (!am && !app.keepsContainers && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
+    for (let queue = account.queue; queue.parent; queue = queue.parent) {
+      const { memory, vcores } = queue.warned;
+      const makesHeadroom = queue.held.count > 0 && hasOwnMax(queue);
+      if (makesHeadroom && exceedsMax(queue, size.memory - memory, size.vcores - vcores)) return true;
+    }
+    const others = [...node.containers].filter((other) => other.notice && other !== container);
+    const unclaimed = clearing(node);
+    return node.holds.some((claim) => {
+      if (!isFirm(claim) && !claim.pinned) return false;
+      take(unclaimed, claim.ask.size);
+      const room = { ...unclaimed };
+      for (const other of others) if ((other.notice?.deadlineMs ?? 0) <= claim.dueMs) take(room, other.size, -1);
+      return !fits(NOTHING, room);
+    });
+  }
+}

@@ -1,0 +1,92 @@
+/** The list of candidates: tasks before AMs, then the reverse of the serving order, then the least work lost. */
+import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
+import type { Cluster, Container } from "../../policy.ts";
+import type { Asker } from "./asker.ts";
+import { Rank } from "./order.ts";
+import { branches, sharesOut } from "./standing.ts";
+
+function childrenOf(account: Account): readonly Account[] {
+  if (account instanceof User) return [...account.apps];
+  if (!(account instanceof Queue)) return [];
+  return account.spec.leaf ? [...account.users.values()] : account.children;
+}
+
+/** Serves one round, during which no container starts or ends. */
+export class Donors {
+  readonly #cluster: Cluster;
+  readonly #now: number;
+  /** Each app's tasks, dearest first, so that taken ones come off the end. */
+  readonly #tasks = new Map<AppAccount, Container[]>();
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+    this.#now = cluster.now();
+  }
+
+  *candidates(asker: Asker): Generator<Container> {
+    const { root } = asker.account.queue.partition;
+    const apps: AppAccount[] = [];
+    for (const donor of this.#appsBelow(root, asker)) {
+      if (!asker.mayApproach(donor)) continue;
+      apps.push(donor);
+      const tasks = this.#tasksOf(donor);
+      while (tasks.at(-1)?.notice) tasks.pop();
+      for (let index = tasks.length - 1, task = tasks[index]; task; task = tasks[--index]) {
+        if (!task.notice) yield task;
+      }
+    }
+    for (const { app } of apps) {
+      const am = app.attempt?.amContainer;
+      if (am && !am.notice && am.node.partition === root.partition) yield am;
+    }
+  }
+
+  /** Leaves out the branches that the asker could take nothing from. */
+  *#appsBelow(account: Account, asker: Asker | undefined): Generator<AppAccount> {
+    if (account instanceof AppAccount) return yield account;
+    let own: Account | undefined = asker?.account;
+    while (own && own.parent !== account) own = own.parent;
+    const mayGive = (child: Account) =>
+      child.used.count > child.warned.count &&
+      (!own || child === own || !(child instanceof Queue) || asker?.couldTakeFrom(own, child));
+    // The first usually suffices, so each is found when needed, and nothing is sorted.
+    const ranks = childrenOf(account).flatMap((child, index) => (mayGive(child) ? new Rank(child, index) : []));
+    while (ranks.length > 0) {
+      const last = ranks.reduce((a, b) => (this.#compareSiblings(a, b) <= 0 ? a : b));
+      ranks.splice(ranks.indexOf(last), 1);
+      yield* this.#appsBelow(last.account, last.account === own ? asker : undefined);
+    }
+  }
+
+  #compareSiblings(a: Rank<Account>, b: Rank<Account>): number {
+    const [first, second] = [a.account, b.account];
+    if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b, a);
+    const byPriority = first.app.priority - second.app.priority;
+    return byPriority || (sharesOut(first.queue, this.#cluster) ? Rank.compare(b, a) : second.app.order - first.app.order);
+  }
+
+  #tasksOf(account: AppAccount): Container[] {
+    let tasks = this.#tasks.get(account);
+    if (!tasks) {
+      tasks = [...account.containers].filter(({ am }) => !am).sort((a, b) => this.#compareCost(b, a));
+      this.#tasks.set(account, tasks);
+    }
+    return tasks;
+  }
+
+  /** Negative if the first container is earlier in the list. */
+  compare(a: Container, b: Container): number {
+    if (a.am !== b.am) return a.am ? 1 : -1;
+    const pair = branches(a.account, b.account);
+    const byAccount = pair ? this.#compareSiblings(new Rank(pair[0], 0), new Rank(pair[1], 0)) : 0;
+    return byAccount || this.#compareCost(a, b);
+  }
+
+  #compareCost(a: Container, b: Container): number {
+    return this.#workAtStake(a) - this.#workAtStake(b) || b.serial - a.serial;
+  }
+
+  #workAtStake({ state, size, grantedMs }: Container): number {
+    return state === "RUNNING" ? size.memory * (this.#now - grantedMs) : 0;
+  }
+}

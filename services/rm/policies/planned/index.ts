@@ -1,0 +1,65 @@
+/** `planned`: one piece of logic decides both who gets room and who loses it. See docs/planned.md. */
+import { DEFAULT_PARTITION } from "../../../../shared/protocol/resource.ts";
+import { amLimitOn } from "../../limits.ts";
+import { type Cluster, isPolicyNotice, type Partition, type Policy } from "../../policy.ts";
+import { Pass } from "./allocator.ts";
+import { Claims } from "./claims.ts";
+import { Round } from "./round.ts";
+
+export function plannedPolicy(cluster: Cluster): Policy {
+  const claims = new Claims(cluster);
+  /** The version at which no ask of a partition passed its limits. */
+  const blockedAt = new Map<Partition, number>();
+  const borrowersWait = ({ label }: Partition) =>
+    cluster.scheduler.sharedLabels.includes(label) && !!cluster.partitions.get(DEFAULT_PARTITION)?.root.pending.count;
+
+  return {
+    propagatesMinimums: true,
+
+    quiet(node) {
+      const { partition } = node;
+      if (node.holds.length > 0) return node.settledAt === cluster.version;
+      if (partition.root.pending.count === 0 && (partition.label === DEFAULT_PARTITION || !borrowersWait(partition))) return true;
+      const { version, scheduler } = cluster;
+      if (node.freeMemory < scheduler.minAllocation.memory || node.freeVcores < scheduler.minAllocation.vcores) return true;
+      return node.settledAt === version || blockedAt.get(partition) === version;
+    },
+
+    heartbeat(node) {
+      const pass = new Pass(cluster, claims, node);
+      const before = cluster.version;
+      pass.run();
+      if (!pass.unsettled) node.settledAt = cluster.version;
+      const blocked = !pass.sawAsk && claims.claimants.size === 0 && !borrowersWait(node.partition);
+      if (blocked) blockedAt.set(node.partition, before);
+    },
+
+    round() {
+      claims.beforeRound();
+      if (!cluster.preemption.enabled) return;
+      for (const partition of cluster.partitions.values()) {
+        const { pending, held } = partition.root;
+        if (pending.count > held.count) claims.carryOut(new Round(cluster, partition, claims).plan());
+      }
+    },
+
+    /** If every leaf could borrow its share of the whole cluster for AMs, no room would be left for tasks. */
+    amLimit(app, leaf, admitted) {
+      const { partition, guarantee, spec } = leaf;
+      const own = amLimitOn(app, leaf, admitted, cluster.scheduler);
+      if (own || admitted.inLeaf === 0) return own;
+      const size = partition.measure(app.amSize.memory, app.amSize.vcores);
+      const limitMb = spec.maxAmShare * partition.measure(guarantee.memory, guarantee.vcores);
+      const crowded = admitted.inLeaf + size > limitMb && admitted.inPartition + size > spec.maxAmShare * partition.total.memory;
+      return crowded && size > 0 ? { reason: "am-limit", queue: leaf, limitMb, usedMb: admitted.inLeaf } : undefined;
+    },
+
+    askChanged: (ask) => claims.trim(ask),
+    holdLost: ({ node }) => claims.review(node),
+
+    ended(container, notice) {
+      if (isPolicyNotice(notice)) claims.victimGone(container);
+      claims.review(container.node);
+    },
+  };
+}
