@@ -123,19 +123,34 @@ async function allocate(site: Site, request: Request<"allocate">, session: Sessi
   };
 }
 
+/** The RM drops a call that a later one has overtaken, so an AM's threads take turns, as they do in YARN. */
+function takingTurns() {
+  const lastCalls = new Map<string, Promise<unknown>>();
+  return <Result>({ caller }: Session, call: () => Promise<Result>): Promise<Result> => {
+    const result = (lastCalls.get(caller) ?? Promise.resolve()).then(call, call);
+    const forget = () => lastCalls.get(caller) === result && lastCalls.delete(caller);
+    lastCalls.set(caller, result);
+    result.then(forget, forget);
+    return result;
+  };
+}
+
 export function amService(site: Site): Service {
+  const inTurn = takingTurns();
   return {
     protocol: AM_PROTOCOL,
     tokenNeeded: "An AM needs its attempt's AMRMToken.",
     lookUp: (identifier) => site.tokens.lookUpAm(identifier),
     methods: implement(amMethods, {
-      registerApplicationMaster: (request, session) => register(site, request, session),
-      allocate: (request, session) => allocate(site, request, session),
-      finishApplicationMaster: ({ finalStatus, diagnostics }, session) =>
-        rmFor(site, session)("finishApplicationMaster", {
-          finalApplicationStatus: finalStatus === "ENDED" ? "UNDEFINED" : finalStatus,
-          diagnostics,
-        }),
+      registerApplicationMaster: (request, session) =>
+        inTurn(session, () => register(site, request, session)),
+      allocate: (request, session) => inTurn(session, () => allocate(site, request, session)),
+      finishApplicationMaster: ({ finalStatus, diagnostics }, session) => {
+        const finalApplicationStatus = finalStatus === "ENDED" ? "UNDEFINED" : finalStatus;
+        return inTurn(session, () =>
+          rmFor(site, session)("finishApplicationMaster", { finalApplicationStatus, diagnostics }),
+        );
+      },
     }),
   };
 }

@@ -1,0 +1,173 @@
+/** Hadoop's three protocols, against a real cluster. */
+import "../../support/bundle.ts";
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { StandingCluster } from "../../../services/cluster/live/standing/standing-cluster.ts";
+import { serveHadoop } from "../../../services/gateway/gateway.ts";
+import { containerText } from "../../../services/gateway/ids.ts";
+import { AM_PROTOCOL, amMethods } from "../../../services/gateway/schema/am-protocol.ts";
+import { CLIENT_PROTOCOL, clientMethods } from "../../../services/gateway/schema/client-protocol.ts";
+import { NM_PROTOCOL, nmMethods } from "../../../services/gateway/schema/nm-protocol.ts";
+import { parseScenario } from "../../../shared/scenario/load.ts";
+import { scratch } from "../../support/cli.ts";
+import { client } from "./rpc-client.ts";
+
+const PATIENCE = { timeout: 60_000, interval: 20 };
+const GB = { memory: 1024, vcores: 1 };
+
+async function start(allowExec = false) {
+  const out = join(scratch(), "run");
+  const scenario = parseScenario({ cluster: { nodes: "2x4GB", heartbeat: "50ms" } });
+  const cluster = await StandingCluster.open(scenario, { out, allowExec });
+  const gateway = await serveHadoop(cluster, { folder: join(out, "hadoop"), allowExec });
+  onTestFinished(async () => {
+    cluster.stop();
+    await cluster.finish();
+    await gateway.close();
+  });
+  await cluster.begin();
+  const site = readFileSync(join(gateway.confDir, "yarn-site.xml"), "utf8");
+  const [rm, scheduler] = [...site.matchAll(/(127\.0\.0\.1):(\d+)/g)].map(([, host, port]) => ({
+    host,
+    port,
+  }));
+  const user = (name) => client(rm, CLIENT_PROTOCOL, clientMethods, name);
+  return { out, cluster, user, am: (token) => client(scheduler, AM_PROTOCOL, amMethods, token) };
+}
+
+async function submitUnmanaged(user, more = {}) {
+  const { applicationId } = await user.getNewApplication();
+  await user.submitApplication({ context: { applicationId, unmanaged: true, ...more } });
+  return vi.waitFor(async () => {
+    const { report } = await user.getApplicationReport({ applicationId });
+    expect(report.amRmToken).not.toBeNull();
+    return report;
+  }, PATIENCE);
+}
+
+/** Sends the request, and then heartbeats until a reply has what is wanted. */
+function heartbeats(am) {
+  let responseId = 0;
+  return async (request, wanted) => {
+    for (let body = request; ; body = {}) {
+      const reply = await am.allocate({ ...body, responseId });
+      responseId = reply.responseId;
+      if (wanted(reply)) return reply;
+      await new Promise((resolve) => setTimeout(resolve, PATIENCE.interval));
+    }
+  };
+}
+
+const onlyOn = (host) =>
+  [host, "/default-rack", "*"].map((resourceName) => ({
+    resourceName,
+    capability: GB,
+    numContainers: 1,
+    priority: { priority: 3 },
+    allocationRequestId: 9,
+    relaxLocality: resourceName === host,
+  }));
+
+test("an unmanaged AM gets a container where it asks, runs it, and hears of its preemption", async () => {
+  const site = await start();
+  const alice = await site.user("alice");
+  const { applicationId, amRmToken } = await submitUnmanaged(alice);
+  const am = await site.am(amRmToken);
+  await expect(am.allocate()).rejects.toThrow("yarn.exceptions.ApplicationMasterNotRegisteredException");
+  expect(await am.registerApplicationMaster({ host: "here" })).toMatchObject({ queue: "root.default" });
+  await expect(am.allocate({ updateRequests: [Buffer.of()] })).rejects.toThrow("usurp has no resizing");
+
+  const beat = heartbeats(am);
+  const granted = await beat({ ask: onlyOn("127.1.0.2") }, (reply) => reply.allocated.length > 0);
+  const [{ id, nodeId, token }] = granted.allocated;
+  expect(granted.allocated).toMatchObject([
+    { nodeId: { host: "127.1.0.2" }, resource: GB, priority: { priority: 3 }, allocationRequestId: 9 },
+  ]);
+
+  const nm = await client(nodeId, NM_PROTOCOL, nmMethods, granted.nmTokens[0].token);
+  const startWith = (token) =>
+    nm.startContainers({ starts: [{ token, launchContext: { command: ["true"] } }] });
+  await expect(startWith({ ...token, password: Buffer.alloc(32) })).rejects.toThrow("InvalidToken");
+  expect(await startWith(token)).toEqual({ succeeded: [id], failed: [] });
+  expect((await startWith(token)).failed).toMatchObject([
+    { containerId: id, exception: { javaClass: "org.apache.hadoop.yarn.exceptions.YarnException" } },
+  ]);
+  expect((await nm.getContainerStatuses({ containerIds: [id] })).statuses).toMatchObject([
+    { state: "RUNNING" },
+  ]);
+
+  const victims = { containerIds: [containerText(id)], contract: "negotiable", graceMs: 600_000 };
+  await site.cluster.client.call("client9", "rm", "preemptContainers", victims);
+  expect((await beat({}, (reply) => reply.preemption)).preemption.contract).toMatchObject({
+    containers: [{ id }],
+    resources: [{ request: { capability: GB, numContainers: 1 } }],
+  });
+  await nm.stopContainers({ containerIds: [id] });
+  const { completed } = await beat({}, (reply) => reply.completed.length > 0);
+  expect(completed).toMatchObject([{ containerId: id, state: "COMPLETE", exitStatus: -105 }]);
+
+  await site.cluster.client.call("client9", "rm", "decommissionNode", { nodeId: "n1", timeoutMs: 0 });
+  const unusable = (node) => node.updateType === "NODE_UNUSABLE";
+  const { updatedNodes } = await beat({}, (reply) => reply.updatedNodes.some(unusable));
+  expect(updatedNodes).toMatchObject([{ nodeId: { host: "127.1.0.1" }, state: "DECOMMISSIONED" }]);
+
+  await am.finishApplicationMaster({ finalStatus: "FAILED", diagnostics: "gave up" });
+  const report = async () => (await alice.getApplicationReport({ applicationId })).report;
+  await expect
+    .poll(report, PATIENCE)
+    .toMatchObject({ state: "FINISHED", finalStatus: "FAILED", host: "here" });
+});
+
+test("a token opens only what it was issued for", async () => {
+  const site = await start();
+  const [alice, bob] = [await site.user("alice"), await site.user("bob")];
+  const [first, second] = [await submitUnmanaged(alice), await submitUnmanaged(bob)];
+  const { applicationId } = first;
+  expect((await bob.getApplicationReport({ applicationId })).report.amRmToken).toBeNull();
+  await expect(site.am({ ...second.amRmToken, identifier: first.amRmToken.identifier })).rejects.toThrow(
+    "InvalidToken",
+  );
+  await expect((await site.am("alice")).allocate()).rejects.toThrow("needs its attempt's AMRMToken");
+
+  const am = await site.am(first.amRmToken);
+  await am.registerApplicationMaster();
+  const beat = heartbeats(am);
+  const grantOn = (host) => beat({ ask: onlyOn(host) }, (reply) => reply.allocated.length > 0);
+  const [[one], [two]] = [(await grantOn("127.1.0.1")).nmTokens, (await grantOn("127.1.0.2")).nmTokens];
+  await expect(client(two.nodeId, NM_PROTOCOL, nmMethods, one.token)).rejects.toThrow("InvalidToken");
+  await expect(client(one.nodeId, NM_PROTOCOL, nmMethods, first.amRmToken)).rejects.toThrow("InvalidToken");
+  await expect(site.am(one.token)).rejects.toThrow("InvalidToken");
+});
+
+test("lists are filtered, and mistakes come back as YARN's exceptions", async () => {
+  const site = await start();
+  const [alice, bob] = [await site.user("alice"), await site.user("bob")];
+  await submitUnmanaged(alice, { name: "a", applicationType: "SPARK", tags: ["nightly"] });
+  await submitUnmanaged(bob, { name: "b" });
+  const names = async (filter) => (await bob.getApplications(filter)).reports.map(({ name }) => name).join();
+  expect(await names({ queues: ["default"], startedFrom: 1 })).toBe("a,b");
+  for (const filter of [{ types: ["spark"] }, { tags: ["Nightly"] }, { users: ["alice"] }, { limit: 1 }]) {
+    expect(await names(filter)).toBe("a");
+  }
+  for (const filter of [{ scope: "OWN" }, { name: "b" }]) expect(await names(filter)).toBe("b");
+  for (const filter of [{ states: ["KILLED"] }, { finishedFrom: 1 }, { queues: ["other"] }]) {
+    expect(await names(filter)).toBe("");
+  }
+
+  const { applicationId } = await bob.getNewApplication();
+  const submit = (context) => bob.submitApplication({ context: { applicationId, ...context } });
+  await expect(bob.getApplicationReport({ applicationId })).rejects.toThrow("ApplicationNotFoundException");
+  await expect(bob.getApplicationReport({ applicationId: { id: -1 } })).rejects.toThrow("YarnException");
+  await expect(submit({})).rejects.toThrow("InvalidResourceRequestException");
+  await expect(submit({ resource: GB, amLaunchContext: { tokens: Buffer.from("junk") } })).rejects.toThrow(
+    "writeTokenStorageToStream",
+  );
+});
+
+test("when commands run, only whoever can read the private folder is served", async () => {
+  const site = await start(true);
+  await expect((await site.user("alice")).getNewApplication()).rejects.toThrow("AccessControlException");
+  expect(statSync(join(site.out, "hadoop")).mode & 0o777).toBe(0o700);
+  expect(statSync(join(site.out, "hadoop/client.token")).mode & 0o777).toBe(0o600);
+});
