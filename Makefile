@@ -2,7 +2,7 @@ BIN := node_modules/.bin
 VITEST := $(BIN)/vitest run -c test/vitest.config.ts
 SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 
-.PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web
+.PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web test-package
 
 build: bundle
 	$(BIN)/tsc -p deploy/tsconfig.types.json
@@ -22,7 +22,7 @@ nats-server:
 test: build nats-server
 	$(VITEST) --project main
 
-test-oracle test-corpus test-docker test-web: test-%: bundle
+test-oracle test-corpus test-docker test-web test-package: test-%: bundle
 	$(VITEST) --project $*
 
 test-hadoop: build

@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** Folders whose tests need outside data, Docker, Java or a browser. Each has its own Makefile target. */
-const SEPARATE = ["oracle", "corpus", "docker", "hadoop", "web"];
+/** Folders whose tests need outside data, Docker, Java, a browser or a registry. Each has its own Makefile target. */
+const SEPARATE = ["oracle", "corpus", "docker", "hadoop", "web", "package"];
 
 export default defineConfig({
   test: {

@@ -18,6 +18,14 @@ const packr = new Packr({
 export const pack = (value: unknown): Uint8Array => packr.pack(value);
 export const unpack = (bytes: Uint8Array): unknown => packr.unpack(bytes);
 
+export function unpackIfPossible(bytes: Uint8Array): unknown {
+  try {
+    return unpack(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
 const Envelope = z.object({
   kind: z.enum(["request", "reply"]).optional(),
   n: z.int().nonnegative(),
@@ -59,12 +67,8 @@ function describe(error: z.ZodError, root: string[]): string {
 }
 
 export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
-  let value: unknown;
-  try {
-    value = unpack(bytes);
-  } catch {
-    return { reason: "the payload is not one MessagePack value", request: UNNUMBERED };
-  }
+  const value = unpackIfPossible(bytes);
+  if (value === undefined) return { reason: "the payload is not one MessagePack value", request: UNNUMBERED };
   const envelope = Envelope.safeParse(value);
   if (!envelope.success) return { reason: describe(envelope.error, []), request: UNNUMBERED };
   const { kind = "request", n, life = 1, t: sentMs, epoch, error } = envelope.data;

@@ -1,19 +1,21 @@
 /** A JetStream stream as a reliable, ordered feed: from each writer, every value once, through any outage. */
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import * as z from "zod";
 import { within } from "../within.ts";
-import { pack, unpack } from "./codec.ts";
+import { pack, unpack, unpackIfPossible } from "./codec.ts";
 import { split } from "./parts.ts";
 import type { Stream } from "./streams.ts";
 
-interface Piece {
-  readonly writer: string;
+const Piece = z.object({
+  writer: z.string(),
   /** Counts a writer's pieces, so that a reader can tell a retry. */
-  readonly n: number;
+  n: z.int(),
   /** Whether the value goes on in the next piece. */
-  readonly more: boolean;
-  readonly bytes: Uint8Array;
-}
+  more: z.boolean(),
+  bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+});
+type Piece = z.infer<typeof Piece>;
 
 const PAGE = 64;
 const RETRY_WALL_MS = 100;
@@ -79,7 +81,9 @@ export class FeedReader<Value> {
       const page = await this.#stream.after(this.position, PAGE).catch(() => []);
       for (const { seq, data } of page) {
         this.position = seq;
-        const whole = this.#assemble(unpack(data) as Piece);
+        // What no writer of ours wrote is passed over.
+        const piece = Piece.safeParse(unpackIfPossible(data)).data;
+        const whole = piece && this.#assemble(piece);
         if (whole) take(unpack(whole) as Value);
       }
       caughtUp?.();

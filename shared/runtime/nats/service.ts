@@ -1,16 +1,8 @@
 /** Plain request and reply, for control that is not part of the protocol. */
 import { ErrorCode, type NatsConnection, NatsError } from "nats";
-import { pack, unpack } from "./codec.ts";
+import { pack, unpack, unpackIfPossible } from "./codec.ts";
 
 const ANSWER_WITHIN_WALL_MS = 2000;
-
-function unpackIfPossible(bytes: Uint8Array): unknown {
-  try {
-    return unpack(bytes);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A request that cannot be decoded reaches `answer` as undefined. One that `answer` rejects gets no reply. */
 export function serve(

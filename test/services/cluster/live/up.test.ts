@@ -1,0 +1,111 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch, usurp } from "../../../support/cli.ts";
+import { CLEAN } from "../../../support/live.ts";
+import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
+import { startUp } from "../../../support/up.ts";
+
+const server = await natsServer();
+const { url, user, password } = server.access;
+const env = { NATS_URL: url, NATS_USER: user, NATS_PASSWORD: password };
+const NATS_FLAGS = ["--nats", url, "--user", user, "--password", password];
+
+const until = (cluster, expected) => expect.poll(cluster.status, PATIENTLY).toMatchObject(expected);
+
+test("apps are submitted, faults injected and nodes joined while the cluster stays up", async () => {
+  const cluster = await startUp({ until: "1s", cluster: { nodes: "2x4GB" } }, ["--speed", "10"]);
+  const submitted = await cluster.ask("submit", "--name", "etl", "--tasks", "9", "--duration", "forever");
+  expect(submitted.stdout).toMatch(/etl +application_\d+_0001 +accepted/);
+  await until(cluster, { progress: { containers: { live: 8 } } });
+
+  const natsUrl = join(cluster.cwd, "run/nats.url");
+  expect(statSync(natsUrl).mode & 0o077).toBe(0);
+  const nm = usurp(["nm", "--name", "big", "--memory", "16GB"], {
+    env: { NATS_URL: readFileSync(natsUrl, "utf8") },
+  });
+  await until(cluster, { progress: { containers: { live: 10 }, cluster: { nodes: 3, memoryMb: 24_576 } } });
+
+  expect((await cluster.ask("fault", "kill", "rm", "restartAfter=1s")).exitCode).toBe(0);
+  await until(cluster, { rm: { epoch: 1 }, progress: { containers: { live: 10 } } });
+  expect((await cluster.ask("status")).stdout).toContain("rm1 is active in epoch 1; 3 nodes");
+
+  nm.kill("SIGTERM");
+  expect((await nm).exitCode).toBe(0);
+  await until(cluster, { progress: { cluster: { nodes: 2 } } });
+
+  writeFileSync(join(cluster.cwd, "bad.yaml"), "apps:\n  - name: a\n    am: { command: [touch, ran] }\n");
+  const mistakes = {
+    "fault kill nm:n9": "there is no nm:n9",
+    "fault pause rm for=5": "with its unit",
+    "submit bad.yaml": "bad.yaml:3: a command cannot be submitted",
+  };
+  for (const [words, advice] of Object.entries(mistakes)) {
+    expect(await cluster.ask(...words.split(" "))).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining(advice),
+    });
+  }
+  const command = await fetch(new URL("/usurp/apps", cluster.url), {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ apps: [{ am: { command: ["true"] } }] }),
+  });
+  expect(command.status).toBe(400);
+  expect(await cluster.ask("submit", "--queue", "nowhere")).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining("refused"),
+  });
+  expect(await cluster.stop()).toMatchObject({ ...CLEAN, mode: "up", apps: { submitted: 2, failed: 1 } });
+});
+
+test("roles that join from outside run the scenario, through a SIGKILL of each and nonsense on every subject", async () => {
+  const scenario = {
+    cluster: { nodes: "3x4GB", recoveryWait: "3s" },
+    apps: [{ maxAttempts: 9, tasks: [{ count: 40, duration: "10s" }] }],
+  };
+  const start = (words) => usurp([...words.split(" "), "--name", words], { env });
+  const roles = ["rm", "nm --count 2", "am --host"].map((words) => ({ words, process: start(words) }));
+  const cluster = await startUp(scenario, ["--remote", "--speed", "10", ...NATS_FLAGS]);
+  await until(cluster, { rm: null, vacant: { rms: 0, nodes: 1 } });
+  const twin = await usurp(["up", "--port", "0", ...NATS_FLAGS], { cwd: scratch() });
+  expect(twin).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("already up") });
+  start("nm");
+
+  const stranger = await connection(server.access);
+  const { streams } = await stranger.jetstreamManager();
+  const feeds = (await streams.list().next()).filter(({ config }) => /spool|orders/.test(config.name));
+  for (const subject of [
+    "usurp-join.main",
+    ...feeds.map(({ config }) => config.subjects[0].replace(">", "piece")),
+  ]) {
+    for (const nonsense of ["\u0001", "nonsense", ""]) await stranger.request(subject, nonsense, PATIENTLY);
+  }
+
+  for (const [index, { words, process }] of roles.entries()) {
+    await expect
+      .poll(async () => (await cluster.status()).progress.tasks.done, PATIENTLY)
+      .toBeGreaterThan(8 * index);
+    process.kill("SIGKILL");
+    await process;
+    start(words);
+  }
+  await until(cluster, { progress: { apps: { succeeded: 1 } } });
+  expect(await cluster.stop()).toMatchObject({ ...CLEAN, tasks: { done: 40 } });
+  const log = readFileSync(join(cluster.cwd, "run/events.jsonl"), "utf8");
+  expect(log.match(/(?<="do":"restart","target":")[a-z]+/g)).toEqual(["rm", "nm", "nm"]);
+});
+
+test("a port in use leaves no folder, and with nothing up, status says how to start it", async () => {
+  const cluster = await startUp({ cluster: { nodes: "1x4GB" } });
+  const taken = await usurp(["up", "--port", new URL(cluster.url).port, "--out", "second"], {
+    cwd: cluster.cwd,
+  });
+  expect(taken.exitCode).toBeGreaterThan(1);
+  expect(() => statSync(join(cluster.cwd, "second"))).toThrow("ENOENT");
+  await cluster.stop();
+  expect(await cluster.ask("status")).toMatchObject({
+    exitCode: 3,
+    stderr: expect.stringContaining("usurp up"),
+  });
+});
