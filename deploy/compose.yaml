@@ -48,7 +48,7 @@ services:
     <<: *client
     command: >-
       up ${SCENARIO:-rebalance} --remote --set cluster.rms=2 --nats nats://nats:4222 --host 0.0.0.0
-      --speed ${SPEED:-1} ${UP_FLAGS:-}
+      --allow-host up --speed ${SPEED:-1} ${UP_FLAGS:-}
     # A restart is a new run, and a verdict of `fail` is no reason for one.
     restart: "no"
     stop_grace_period: 30s

@@ -3,9 +3,15 @@ import * as chaos from "./commands/chaos.ts";
 import * as check from "./commands/check.ts";
 import * as config from "./commands/config.ts";
 import * as explain from "./commands/explain.ts";
+import * as fault from "./commands/fault.ts";
+import * as nm from "./commands/nm.ts";
+import * as rm from "./commands/rm.ts";
 import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
 import * as sim from "./commands/sim.ts";
+import * as status from "./commands/status.ts";
+import * as submit from "./commands/submit.ts";
+import * as up from "./commands/up.ts";
 
 /** Each command's module, under its heading in the help. */
 export const COMMANDS: Record<string, { register(program: Command): void }[]> = {
@@ -25,10 +31,10 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     chaos,
     // conform
   ],
-  "Keep a cluster up:": [
-    // up, submit, fault, status
-  ],
+  "Keep a cluster up:": [up, submit, fault, status],
   "Join a cluster in one role:": [
-    // rm, nm, am
+    rm,
+    nm,
+    // am
   ],
 };

@@ -37,9 +37,12 @@ export async function askUp<Reply>(flags: UpFlags, path: string, body?: unknown)
     if (signal.aborted) throw new Error(`${base} has not answered in a minute. Is an RM active?`, { cause });
     throw new Error(`no cluster answers at ${base}. Start one with \`usurp up\`, or give --port`, { cause });
   });
-  const reply = (await response.json().catch(() => undefined)) as (Reply & { error?: string }) | undefined;
+  const reply = (await response.json().catch(() => undefined)) as
+    | (Reply & { RemoteException?: { message: string } })
+    | undefined;
   if (response.ok && reply) return reply;
   const message =
-    reply?.error ?? `${base} answered with status ${response.status}, and not as \`usurp up\` does`;
+    reply?.RemoteException?.message ??
+    `${base} answered with status ${response.status}, and not as \`usurp up\` does`;
   throw response.status === 400 ? new InputError(message) : new Error(message);
 }

@@ -64,6 +64,5 @@ export function upRoutes(cluster: StandingCluster): Hono {
     .post("/faults", async (c) => {
       cluster.inject(readFault(await bodyOf(c), cluster.nodes, cluster.targets));
       return c.json({ atMs: cluster.nowMs() });
-    })
-    .onError((error, c) => c.json({ error: error.message }, error instanceof InputError ? 400 : 503));
+    });
 }

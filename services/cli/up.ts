@@ -18,6 +18,7 @@ import { upRoutes } from "./up-routes.ts";
 export interface UpCommandFlags extends ScenarioFlags, NatsFlags {
   port: number;
   host: string;
+  allowHost?: string[];
   speed: number;
   isolate?: boolean;
   hadoop?: boolean;
@@ -40,8 +41,8 @@ export async function up(argument: string | undefined, flags: UpCommandFlags): P
   const nats = natsAccess(flags);
   const bare = argument === undefined && !flags.nodes && !flags.hadoopConf && !remote;
   const loaded = await loadAndNote(argument, bare ? { ...flags, nodes: DEFAULT_NODES } : flags);
-  // A scenario's `until` is for runs. This cluster stays up unless the command line says otherwise.
-  const scenario = flags.until ? loaded : { ...loaded, untilMs: undefined };
+  // A scenario's `until` and `expect` are for runs. This cluster stays up unless the command line says otherwise.
+  const scenario = flags.until ? loaded : { ...loaded, untilMs: undefined, expect: undefined };
   const { out = runFolderFor(scenario.name) } = flags;
   const cluster = await StandingCluster.open(scenario, {
     ...{ speed, isolate, remote, allowExec, nats, logLevel, out, cluster: name },
@@ -69,7 +70,8 @@ export async function up(argument: string | undefined, flags: UpCommandFlags): P
 
 /** Starts the servers, and says how to reach each. */
 async function mount(cluster: StandingCluster, flags: UpCommandFlags, out: string, servers: Server[]) {
-  const web = await serveWeb(cluster, { host: flags.host, port: flags.port, extra: upRoutes(cluster) });
+  const { host, port, allowHost: allowHosts } = flags;
+  const web = await serveWeb(cluster, { host, port, allowHosts, extra: upRoutes(cluster) });
   servers.push(web);
   const rows = [
     ["Dashboard", web.url],

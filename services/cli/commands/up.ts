@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { positiveNumber, withExamples, withScenarioFlags } from "../flags.ts";
+import { positiveNumber, repeated, withExamples, withScenarioFlags } from "../flags.ts";
 import { logLevelOption, withNatsCredentials } from "../nats-flags.ts";
 import { clusterOption } from "../role.ts";
 import type { UpCommandFlags } from "../up.ts";
@@ -12,6 +12,7 @@ export function register(program: Command): void {
   withScenarioFlags(command, "the run folder, new or empty (default: runs/NAME-N)")
     .addOption(portOption("for the dashboard and the REST API; 0 picks a free one"))
     .option("--host <address>", "where that port is opened. It asks for no password", "127.0.0.1")
+    .option("--allow-host <name>", "a further host name that the dashboard answers to; repeatable", repeated)
     .option("--speed <n>", "scenario seconds for each real second", positiveNumber, 1)
     .option("--isolate", "give every actor a process of its own")
     .option("--hadoop", "serve Hadoop's own RPC too, for `yarn`, Spark and the like")

@@ -102,8 +102,8 @@ export class LiveRun {
     if (signal?.aborted) this.#interrupt();
   }
 
-  summary(): Summary {
-    return this.checker.summary({ wallMs: Math.round(performance.now() - this.#startedMs) });
+  summary(ongoing: boolean): Summary {
+    return this.checker.summary({ wallMs: Math.round(performance.now() - this.#startedMs), ongoing });
   }
 
   /** Waits for the end, after which nothing of the run is left but its folder. */
@@ -115,7 +115,7 @@ export class LiveRun {
       this.folder?.close();
       await this.ground.close();
     }
-    const summary = this.summary();
+    const summary = this.summary(false);
     this.folder?.finish(summary, this.checker.jobRuntimeCsv());
     return summary;
   }

@@ -162,7 +162,7 @@ export class StandingCluster {
   }
 
   summary(): Summary {
-    return this.#run.summary();
+    return this.#run.summary(true);
   }
 
   /** The listener takes each event just before the checker does. Returns a function that removes it. */
