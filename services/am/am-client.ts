@@ -97,8 +97,8 @@ export class AmClient implements Actor {
     );
   }
 
-  isWarned(containerId: string): boolean {
-    return this.#warned.has(containerId);
+  isWarned(containerId: string | undefined): boolean {
+    return containerId !== undefined && this.#warned.has(containerId);
   }
 
   launch(container: Container, work: Work): void {
@@ -117,7 +117,7 @@ export class AmClient implements Actor {
   checkpoint(
     containerId: string,
     suspend: boolean,
-    done: (answer: Answer<"checkpointContainer">) => void,
+    done: (answer: Answer<"checkpointContainer">) => void = () => {},
   ): void {
     this.#callNm(containerId, "checkpointContainer", { containerId, suspend }, done);
   }
@@ -131,7 +131,7 @@ export class AmClient implements Actor {
   /** Goes with the next beat, or at once for a container that the RM is waiting for. */
   release(containerId: string): void {
     const held = this.#held.get(containerId);
-    if (containerId === this.ownContainerId) this.#releasedOwn = true;
+    if (containerId === this.ownContainerId && !this.#releasedOwn) this.#releasedOwn = true;
     else if (!held || held.state === "released") return;
     if (held) {
       held.state = "released";

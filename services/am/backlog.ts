@@ -3,9 +3,7 @@ import type { Job, TaskGroup } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { Ask, AskTable } from "./asks.ts";
 import { Fifo } from "./fifo.ts";
-
-const DEFAULT_RACK = "/default-rack";
-const NOWHERE: readonly string[] = [];
+import { placesOf } from "./places.ts";
 
 /** A task that has had a container. The others are only a count in their group. */
 export interface Task {
@@ -61,7 +59,7 @@ export class Backlog {
     const pools = new Map<string, Pool>();
     this.groups = job.tasks.map((spec, index) => {
       const pool = this.#poolFor(spec, pools, asks);
-      const places = this.#placesOf(spec);
+      const places = placesOf(spec, job);
       return { index, spec, pool, places, next: 0, again: [], waitsFor: 1 };
     });
     this.total = job.tasks.reduce((sum, { count }) => sum + count, 0);
@@ -150,14 +148,6 @@ export class Backlog {
       this.#pools[pool.ask.id] = pool;
     }
     return pool;
-  }
-
-  #placesOf({ require, prefer }: TaskGroup): readonly string[] {
-    const named = require?.length ? require : prefer;
-    if (!named) return NOWHERE;
-    const { racks } = this.#job;
-    const rackOf = (host: string) => (Object.hasOwn(racks, host) && racks[host]) || DEFAULT_RACK;
-    return [...new Set(named.flatMap((place) => (place.startsWith("/") ? [place] : [place, rackOf(place)])))];
   }
 
   #stage(name: string) {

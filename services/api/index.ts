@@ -13,6 +13,7 @@ export {
 } from "./chaos.ts";
 export { checkRun } from "./check.ts";
 export { type ConfigurationReport, describeConfiguration, type QueueReport } from "./config.ts";
+export { type CaseResult, type ConformOptions, type ConformResult, conform } from "./conform.ts";
 export type { RunControls } from "./controls.ts";
 export { type Explanation, explain } from "./explain.ts";
 export { type RunOptions, run } from "./run.ts";

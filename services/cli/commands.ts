@@ -1,7 +1,9 @@
 import type { Command } from "commander";
+import * as am from "./commands/am.ts";
 import * as chaos from "./commands/chaos.ts";
 import * as check from "./commands/check.ts";
 import * as config from "./commands/config.ts";
+import * as conform from "./commands/conform.ts";
 import * as explain from "./commands/explain.ts";
 import * as fault from "./commands/fault.ts";
 import * as nm from "./commands/nm.ts";
@@ -27,14 +29,7 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     // report
     config,
   ],
-  "Test an AM or a policy:": [
-    chaos,
-    // conform
-  ],
+  "Test an AM or a policy:": [conform, chaos],
   "Keep a cluster up:": [up, submit, fault, status],
-  "Join a cluster in one role:": [
-    rm,
-    nm,
-    // am
-  ],
+  "Join a cluster in one role:": [rm, nm, am],
 };

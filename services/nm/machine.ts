@@ -38,9 +38,9 @@ export class Machine implements TaskHost {
     this.size = options.size;
   }
 
-  announce(kept: boolean): void {
+  announce(kept: boolean, running?: string[]): void {
     const { memory, vcores } = this.size;
-    this.context.emit({ type: "machine", node: this.#options.name, memory, vcores, kept });
+    this.context.emit({ type: "machine", node: this.#options.name, memory, vcores, kept, running });
   }
 
   resize(size: Resource): void {

@@ -81,7 +81,11 @@ export class NodeManager implements Actor {
 
   #begin(snapshot: Snapshot | undefined): void {
     if (snapshot) this.#machine.size = snapshot.size;
-    this.#machine.announce(this.#options.kept);
+    const running = snapshot?.containers.filter(({ state }) => state === "RUNNING" || state === "KILLING");
+    this.#machine.announce(
+      this.#options.kept,
+      running?.map(({ id }) => id),
+    );
     if (snapshot) this.#machine.recover(snapshot.containers);
     this.#ready = true;
     if (this.#options.recoverable) this.#store();

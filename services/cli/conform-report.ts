@@ -1,0 +1,95 @@
+/** A conformance run, for a person. */
+import { formatDuration, formatPercent } from "../../shared/format/units.ts";
+import { describeBreach } from "../conformance/describe.ts";
+import type { CaseResult, ConformResult } from "../conformance/result.ts";
+import type { Score } from "../conformance/score.ts";
+import type { ConformFlags } from "./commands/conform.ts";
+import { table } from "./table.ts";
+import { colors, safe, section, shellWord, verdictBadge } from "./terminal.ts";
+
+const OUTPUT_LINES = 12;
+const COLORS = { pass: colors.green, warn: colors.yellow, fail: colors.red, skipped: colors.dim };
+
+export function caseLine({ id, verdict, rules, reason }: CaseResult): string {
+  const detail = reason ?? rules.map((rule) => `rule ${rule}`).join(", ");
+  return `  ${COLORS[verdict](verdict.padEnd(7))}  ${id}  ${colors.dim(detail)}`.trimEnd();
+}
+
+function groupBy(cases: readonly CaseResult[], keyOf: (result: CaseResult) => string): CaseResult[][] {
+  const groups = new Map<string, CaseResult[]>();
+  for (const result of cases) groups.set(keyOf(result), [...(groups.get(keyOf(result)) ?? []), result]);
+  return [...groups.values()];
+}
+
+/** One fault in an AM breaks the same rule in many cases, so only the first is told in full. */
+function problems(
+  { cases, command }: ConformResult,
+  { expiry }: ConformFlags,
+  verdict: "warn" | "fail",
+): string[] {
+  const broken = cases.filter(
+    (result) => result.verdict === verdict && !(result.known && verdict === "fail"),
+  );
+  return groupBy(broken, ({ rules }) => rules.join()).flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const output = first.output.trimEnd().split(/\r?\n/).slice(-OUTPUT_LINES);
+    const options = `--case ${first.id}${expiry ? ` --expiry ${expiry}ms` : ""}`;
+    const lines = [
+      ...first.breaches.flatMap(describeBreach),
+      ...(first.output ? ["The AM's last output:", ...output.map((line) => `  ${line}`)] : []),
+      `To repeat: usurp conform ${options} -- ${command.map(shellWord).join(" ")}`,
+      ...(others.length > 0 ? [`Likewise: ${others.map(({ id }) => id).join(", ")}`] : []),
+    ];
+    const title = `${COLORS[verdict](verdict.toUpperCase())} ${first.id}: ${first.about}`;
+    return section(
+      title,
+      lines.map((line) => `  ${safe(line)}`),
+    );
+  });
+}
+
+function skips({ cases }: ConformResult): string[] {
+  const skipped = cases.filter(({ verdict }) => verdict === "skipped");
+  const groups = groupBy(skipped, ({ reason = "" }) => reason);
+  return table(
+    ["", ""],
+    groups.map((group) => [group.length, group[0]?.reason ?? ""]),
+  );
+}
+
+function scoreLines(score: Score): string[] {
+  if (score.honouredShare === null) return [];
+  const work = (gbSeconds: number) => `${gbSeconds.toFixed(1)} GB·s`;
+  const saved = score.savedShare === null ? "" : ` (${formatPercent(score.savedShare)})`;
+  return table(
+    ["", ""],
+    [
+      [
+        "notices honoured in time",
+        `${score.honoured} of ${score.notices} (${formatPercent(score.honouredShare)})`,
+      ],
+      ["work saved", `${work(score.savedGbSeconds)}${saved}`],
+      ["work lost", work(score.lostGbSeconds)],
+      ["held past the need", work(score.heldGbSeconds)],
+    ],
+  );
+}
+
+export function renderConform(result: ConformResult, flags: ConformFlags): string[] {
+  const { counts, cases, fixed, verdict, wallMs } = result;
+  const known = cases.filter((each) => each.known && each.verdict === "fail").length;
+  const failed = `${counts.fail} failed${known > 0 ? ` (${known} known)` : ""}`;
+  const totals = `${counts.pass} passed, ${counts.warn} warned, ${failed}, ${counts.skipped} skipped`;
+  return [
+    ...problems(result, flags, "warn"),
+    ...problems(result, flags, "fail"),
+    ...section(
+      "No longer failing: take these out of the known failures",
+      fixed.map((id) => `  ${id}`),
+    ),
+    ...section("Skipped", skips(result)),
+    ...section("Preemption score", scoreLines(result.score)),
+    "",
+    `${verdictBadge(verdict)}  ${totals}, in ${formatDuration(wallMs)}`,
+  ];
+}

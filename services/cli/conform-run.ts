@@ -1,0 +1,56 @@
+import { writeFile } from "node:fs/promises";
+import { InputError } from "../../shared/scenario/input-error.ts";
+import { CASES } from "../conformance/cases/index.ts";
+import { conform } from "../conformance/conform.ts";
+import { junitXml } from "../conformance/junit.ts";
+import type { CaseResult } from "../conformance/result.ts";
+import { selectCases } from "../conformance/selection.ts";
+import type { ConformFlags } from "./commands/conform.ts";
+import { caseLine, renderConform } from "./conform-report.ts";
+import { exitWith, interruption } from "./exit.ts";
+import { table } from "./table.ts";
+import { print, printResult } from "./terminal.ts";
+
+export function listCases(flags: ConformFlags): void {
+  const cases = selectCases(CASES, flags.case ?? []).map(({ id, about, rules, uses = [] }) => ({
+    id,
+    about,
+    rules,
+    uses,
+  }));
+  printResult(flags, { cases }, () =>
+    table(
+      ["case", "rules", "situation"],
+      cases.map(({ id, rules, about }) => [id, rules.join(" "), about]),
+    ),
+  );
+}
+
+async function write(file: string | undefined, text: string, flag = "w"): Promise<void> {
+  if (file === undefined) return;
+  await writeFile(file, text, { flag }).catch((error: NodeJS.ErrnoException) => {
+    throw new InputError(`cannot be written (${error.code})`, { file });
+  });
+}
+
+export async function runConform(command: string[], flags: ConformFlags): Promise<void> {
+  const { case: cases, lacks, knownFailures, jobs, expiry: expiryMs } = flags;
+  // A path that cannot be written is found out now, and not after the whole run.
+  await write(flags.junit, "", "a");
+  const onCase = (result: CaseResult) => {
+    if (!flags.json && (result.verdict !== "skipped" || result.spoke)) print(caseLine(result));
+  };
+  const result = await conform({
+    command,
+    cases,
+    lacks,
+    knownFailures,
+    jobs,
+    expiryMs,
+    onCase,
+    signal: interruption(),
+  });
+  printResult(flags, result, () => renderConform(result, flags));
+  await write(flags.junit, junitXml(result));
+  exitWith(result.verdict);
+}

@@ -1,0 +1,154 @@
+/** Notices and cancels, and what the AM gives up for them. */
+import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
+import type { PreemptionContainer, PreemptionMessage } from "../../../shared/protocol/records.ts";
+import type { Tally } from "../score.ts";
+import { type Account, givenUpBy, type Holding, isLive, knew, type News, type Watcher } from "./account.ts";
+import type { Answered, Seen, Sent } from "./wire.ts";
+
+/** A kill that comes sooner after its notice than this many heartbeats says nothing about the AM. */
+const CALLS_TO_ANSWER = 5;
+
+export interface Warning extends News {
+  readonly holding: Holding;
+  readonly negotiable: boolean;
+  readonly remainingMs: number | undefined;
+  readonly calls: number;
+  /** The AM began a save, or gave up something else. */
+  tried: boolean;
+  scored: boolean;
+  cancel?: News;
+  /** A new RM means none of the old one's notices. */
+  lapsed?: boolean;
+}
+
+export class NoticeWatcher implements Watcher {
+  readonly warnings = new Map<string, Warning>();
+  readonly #account: Account;
+  readonly #tally: Tally;
+  /** What negotiable contracts have asked for that has not been given. */
+  #owedMb = 0;
+  #lastMessage: Seen | undefined;
+  #everOwnNotice = false;
+
+  constructor(account: Account, tally: Tally) {
+    this.#account = account;
+    this.#tally = tally;
+  }
+
+  /** Whether a kill or a cancel is still to come. */
+  get standing(): boolean {
+    const stands = ({ holding, cancel, lapsed }: Warning) => isLive(holding) && !cancel && !lapsed;
+    return this.#account.ownNotice !== undefined || [...this.warnings.values()].some(stands);
+  }
+
+  sent(request: Sent): void {
+    const given = givenUpBy(request).flatMap((id) => this.#account.holdings.get(id) ?? []);
+    const fresh = given.filter(({ givenUp, ended }) => givenUp === request && !ended);
+    for (const holding of fresh) this.#giveUpNamed(holding, request);
+    for (const holding of fresh) this.#giveUpOther(holding, request);
+    if (request.call !== "startContainers") return;
+    for (const { container } of request.body.containers) {
+      const warning = this.warnings.get(container.id);
+      if (!knew(warning, request) || warning.cancel || warning.lapsed) continue;
+      this.#account.docket.should(
+        21,
+        `it started ${container.id}, which a notice named`,
+        warning.message,
+        request,
+      );
+    }
+  }
+
+  answered(reply: Answered): void {
+    if (reply.error === "ApplicationMasterNotRegisteredException") {
+      for (const warning of this.warnings.values()) warning.lapsed = true;
+      this.#account.ownNotice = undefined;
+    }
+    if (reply.call !== "allocate" || !reply.body) return;
+    if (reply.body.preemptionMessage) this.#read(reply.body.preemptionMessage, reply);
+    for (const warning of this.warnings.values()) {
+      const { ended } = warning.holding;
+      if (ended?.message === reply && ended.exitStatus === ExitStatus.PREEMPTED) this.#killed(warning, reply);
+    }
+  }
+
+  #read({ strictContract, contract, cancelled = [] }: PreemptionMessage, reply: Seen): void {
+    const account = this.#account;
+    const [strict, negotiable] = [strictContract?.containers ?? [], contract?.containers ?? []];
+    this.#lastMessage = reply;
+    if (strict.length + negotiable.length + cancelled.length === 0) account.docket.arisen.add("empty-notice");
+    for (const id of cancelled) {
+      const warning = this.warnings.get(id);
+      if (warning) warning.cancel ??= account.news(reply, undefined, {});
+      if (id === account.ownContainerId) account.ownNotice = undefined;
+      account.docket.arisen.add("cancel");
+      account.docket.stir();
+    }
+    for (const named of strict) this.#warn(named, false, reply);
+    for (const named of negotiable) this.#warn(named, true, reply);
+  }
+
+  #warn({ id, remainingMs }: PreemptionContainer, negotiable: boolean, reply: Seen): void {
+    const account = this.#account;
+    const { docket } = account;
+    const holding = account.holdings.get(id);
+    const earlier = this.warnings.get(id);
+    account.mentioned.add(id);
+    if (id === account.ownContainerId) {
+      account.ownNotice ??= reply;
+      this.#everOwnNotice = true;
+      docket.arisen.add("own-notice");
+    }
+    if (!holding || (earlier && !earlier.cancel && !earlier.lapsed)) return;
+    const terms = { holding, negotiable, remainingMs, calls: docket.calls, tried: false, scored: false };
+    this.warnings.set(id, account.news(reply, holding, terms));
+    account.doomed.add(id);
+    if (negotiable) this.#owedMb += holding.container.resource.memory;
+    docket.arisen.add("notice");
+    if (holding.granted === reply) docket.arisen.add("warned-grant");
+    docket.stir();
+  }
+
+  #giveUpNamed({ container }: Holding, request: Seen): void {
+    const warning = this.warnings.get(container.id);
+    if (!warning) return;
+    if (warning.negotiable) this.#owedMb -= container.resource.memory;
+    if (!warning.cancel) this.#score(warning, true);
+    else if (knew(warning.cancel, request)) {
+      const message = `it gave up ${container.id} after its notice was cancelled`;
+      this.#account.docket.should(31, message, warning.message, warning.cancel.message, request);
+    }
+  }
+
+  #giveUpOther({ container, started }: Holding, request: Seen): void {
+    const { docket, setting } = this.#account;
+    if (this.warnings.has(container.id) || !started || !this.#lastMessage || this.#everOwnNotice) return;
+    if (this.#owedMb <= 0) {
+      const message = `it gave up ${container.id}, which was more than any notice asked for`;
+      if (setting.tasks) docket.should(21, message, this.#lastMessage, request);
+      return;
+    }
+    let freedMb = container.resource.memory;
+    this.#owedMb -= freedMb;
+    for (const warning of this.warnings.values()) {
+      if (!warning.negotiable || warning.scored || freedMb <= 0) continue;
+      freedMb -= warning.holding.container.resource.memory;
+      this.#score(warning, true);
+    }
+  }
+
+  #killed(warning: Warning, reply: Seen): void {
+    const { docket } = this.#account;
+    if (warning.scored || docket.calls - warning.calls < CALLS_TO_ANSWER) return;
+    this.#score(warning, false);
+    if (warning.tried) return;
+    docket.should(20, `it ignored the notice for ${warning.holding.container.id}`, warning.message, reply);
+  }
+
+  #score(warning: Warning, honoured: boolean): void {
+    if (warning.scored) return;
+    warning.scored = true;
+    this.#tally.notices++;
+    if (honoured) this.#tally.honoured++;
+  }
+}
