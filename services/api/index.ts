@@ -16,5 +16,6 @@ export { type ConfigurationReport, describeConfiguration, type QueueReport } fro
 export { type CaseResult, type ConformOptions, type ConformResult, conform } from "./conform.ts";
 export type { RunControls } from "./controls.ts";
 export { type Explanation, explain } from "./explain.ts";
+export { report } from "./report.ts";
 export { type RunOptions, run } from "./run.ts";
 export { type SimulateOptions, simulate } from "./simulate.ts";

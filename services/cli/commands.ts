@@ -7,6 +7,7 @@ import * as conform from "./commands/conform.ts";
 import * as explain from "./commands/explain.ts";
 import * as fault from "./commands/fault.ts";
 import * as nm from "./commands/nm.ts";
+import * as report from "./commands/report.ts";
 import * as rm from "./commands/rm.ts";
 import * as run from "./commands/run.ts";
 import * as scenarios from "./commands/scenarios.ts";
@@ -23,12 +24,7 @@ export const COMMANDS: Record<string, { register(program: Command): void }[]> = 
     scenarios,
     // compare
   ],
-  "Understand a run or a configuration:": [
-    explain,
-    check,
-    // report
-    config,
-  ],
+  "Understand a run or a configuration:": [explain, report, check, config],
   "Test an AM or a policy:": [conform, chaos],
   "Keep a cluster up:": [up, submit, fault, status],
   "Join a cluster in one role:": [rm, nm, am],

@@ -1,7 +1,10 @@
 /** Each container's life, as the timeline shows it. */
 import type { CancelEvent, ContainerEvent, NoticeEvent, ProcessEvent } from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
-import type { AppLabel, ContainerSpan, Timeline, Warned } from "./view.ts";
+import { isLive, RETIRED_KEPT } from "../checker/books/containers.ts";
+import type { Checker } from "../checker/checker.ts";
+import type { Story } from "../checker/explain/story.ts";
+import type { AppLabel, ContainerSpan, Timeline } from "./view.ts";
 
 /** How many ended containers are kept, of those that were left alone and of those that were warned. */
 export type SpanLimits = Record<"plain" | "warned", number>;
@@ -9,18 +12,26 @@ export type SpanLimits = Record<"plain" | "warned", number>;
 interface Recorded {
   span: ContainerSpan;
   label: AppLabel;
+  story?: Story | undefined;
 }
 
+/** A story goes on after its container's end. So it is fetched late, but before the checker forgets it. */
+const ENDINGS_UNTIL_SETTLED = RETIRED_KEPT * 0.75;
+const SETTLED_AT_ONCE = 256;
+
 export class ContainerSpans {
+  readonly #checker: Checker;
   readonly #limits: SpanLimits;
   readonly #all = new Map<string, Recorded>();
   readonly #live = new Set<ContainerSpan>();
   /** Those that an earlier RM knew and the present one has not reported, with the time of the takeover. */
   readonly #unreported = new Map<ContainerSpan, number>();
-  readonly #ended = { plain: [] as ContainerSpan[], warned: [] as ContainerSpan[] };
+  readonly #unsettled: ContainerSpan[] = [];
+  readonly #settled = { plain: [] as ContainerSpan[], warned: [] as ContainerSpan[] };
   #completeFromMs = 0;
 
-  constructor(limits: SpanLimits) {
+  constructor(checker: Checker, limits: SpanLimits) {
+    this.#checker = checker;
     this.#limits = limits;
   }
 
@@ -33,7 +44,7 @@ export class ContainerSpans {
       this.#live.add(span);
     }
     this.#unreported.delete(span);
-    if (to !== "ALLOCATED" && to !== "ACQUIRED" && to !== "RUNNING") this.#end(span, nowMs, exit);
+    if (!isLive(to)) this.#end(span, nowMs, exit);
   }
 
   warn(event: NoticeEvent, nowMs: number): void {
@@ -52,7 +63,6 @@ export class ContainerSpans {
     if (state !== "saving" && state !== "saved") return;
     const span = this.#all.get(container)?.span;
     if (!span) return;
-    // An AM may save a container that was not warned, to give it up in another's place.
     span.warned ??= { notices: [], saves: [] };
     const save = span.warned.saves.at(-1);
     if (state === "saving") span.warned.saves.push({ fromMs: nowMs });
@@ -69,8 +79,13 @@ export class ContainerSpans {
     }
   }
 
+  storyOf(container: string): Story | undefined {
+    return this.#checker.story(container) ?? this.#all.get(container)?.story;
+  }
+
   /** Those that reach into the time from then on, in order of grant. */
   since(fromMs: number): Pick<Timeline, "apps" | "containers" | "completeFromMs"> {
+    for (const span of this.#unsettled) this.#judge(span);
     const apps: AppLabel[] = [];
     const indexes = new Map<string, number>();
     const containers: ContainerSpan[] = [];
@@ -89,12 +104,24 @@ export class ContainerSpans {
     if (!this.#live.delete(span)) return;
     span.toMs = nowMs;
     span.exit = exit;
-    if (exit === ExitStatus.PREEMPTED) span.warned ??= { notices: [], saves: [] };
-    if (span.warned) span.warned.outcome = outcomeOf(span, exit);
+    if (this.#unsettled.push(span) < ENDINGS_UNTIL_SETTLED) return;
+    for (const oldest of this.#unsettled.splice(0, SETTLED_AT_ONCE)) this.#settle(oldest);
+  }
+
+  #judge(span: ContainerSpan): void {
+    const outcome = this.#checker.outcome(span.id);
+    if (outcome === undefined || outcome === "untaken") return;
+    span.warned ??= { notices: [], saves: [] };
+    span.warned.outcome = outcome === "yielded" || outcome === "substituted" ? "yielded" : "killed";
+  }
+
+  #settle(span: ContainerSpan): void {
+    this.#judge(span);
+    if (span.warned) (this.#all.get(span.id) as Recorded).story = this.#checker.story(span.id);
     const kind = span.warned ? "warned" : "plain";
-    const ended = this.#ended[kind];
-    if (ended.push(span) <= this.#limits[kind]) return;
-    for (const { id, toMs = 0 } of ended.splice(0, ended.length >> 2)) {
+    const settled = this.#settled[kind];
+    if (settled.push(span) <= this.#limits[kind]) return;
+    for (const { id, toMs = 0 } of settled.splice(0, settled.length >> 2)) {
       this.#all.delete(id);
       this.#completeFromMs = Math.max(this.#completeFromMs, toMs);
     }
@@ -104,10 +131,4 @@ export class ContainerSpans {
 function openNotice(span: ContainerSpan | undefined) {
   const notice = span?.warned?.notices.at(-1);
   return notice?.cancelledMs === undefined ? notice : undefined;
-}
-
-function outcomeOf(span: ContainerSpan, exit: number): NonNullable<Warned["outcome"]> {
-  if (exit === ExitStatus.PREEMPTED) return "killed";
-  const givenUp = exit === ExitStatus.ABORTED || exit === ExitStatus.KILLED_BY_APPMASTER;
-  return givenUp && openNotice(span) ? "yielded" : "spared";
 }

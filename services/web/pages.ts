@@ -1,32 +1,40 @@
 /** The pages that are saved as one file. */
 import { writeFileSync } from "node:fs";
-import type { Event } from "../../shared/protocol/events.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
-import type { Scenario } from "../../shared/scenario/model.ts";
 import { Checker } from "../checker/checker.ts";
+import { readEvents } from "../checker/read-events.ts";
+import type { SavedRun } from "../checker/saved-run.ts";
 import { pageHtml } from "./html.ts";
 import { REPORT_LIMITS, Recorder } from "./recorder.ts";
-import type { ComparisonView } from "./view.ts";
+import type { ComparisonView, ConformanceView } from "./view.ts";
+
+/** Up to this many containers, those that were left alone have their stories too. */
+const SMALL_RUN = 2000;
 
 /** Checks the run again as it goes, so that the page shows only what the log bears out. */
-export function reportHtml(scenario: Scenario, events: Iterable<Event>): string {
-  const checker = new Checker(scenario);
+export function writeRunPage(file: string, { scenario, snapshot, folder, wallMs }: SavedRun): void {
+  const checker = new Checker(scenario, { snapshot });
   const recorder = new Recorder(checker, REPORT_LIMITS);
-  for (const event of events) {
+  for (const event of readEvents(folder)) {
     recorder.observe(event);
     checker.observe(event);
   }
-  return pageHtml({
-    kind: "run",
-    run: { summary: checker.summary({ wallMs: 0 }), timeline: recorder.timeline() },
-  });
+  const run = { summary: checker.summary({ wallMs }), timeline: recorder.timeline() };
+  const { containers } = run.timeline;
+  const told = containers.filter(({ warned }) => warned || containers.length <= SMALL_RUN);
+  const stories = Object.fromEntries(told.map(({ id }) => [id, recorder.storyOf(id)]));
+  writePage(file, pageHtml({ kind: "run", run }, stories));
+}
+
+export function writeConformPage(file: string, conformance: ConformanceView): void {
+  writePage(file, pageHtml({ kind: "conform", conformance }));
 }
 
 export function writeComparePage(file: string, comparison: ComparisonView): void {
   writePage(file, pageHtml({ kind: "compare", comparison }));
 }
 
-export function writePage(file: string, html: string): void {
+function writePage(file: string, html: string): void {
   try {
     writeFileSync(file, html);
   } catch (error) {

@@ -1,9 +1,10 @@
 /** Turns the event log into what the page draws, in bounded memory. */
 import type { Event, HoldEvent, NodeEvent } from "../../shared/protocol/events.ts";
 import type { Checker } from "../checker/checker.ts";
+import type { Story } from "../checker/explain/story.ts";
 import { ContainerSpans, type SpanLimits } from "./container-spans.ts";
 import { Sampler } from "./sampler.ts";
-import type { HoldSpan, Mark, NodeTrack, Story, Timeline } from "./view.ts";
+import type { HoldSpan, Mark, NodeTrack, Timeline } from "./view.ts";
 
 export interface Limits extends SpanLimits {
   /** Samples times queues. */
@@ -13,7 +14,7 @@ export interface Limits extends SpanLimits {
 }
 
 export const REPORT_LIMITS: Limits = { plain: 300_000, warned: 50_000, values: 160_000, whenFull: "thin" };
-export const DASHBOARD_LIMITS: Limits = { plain: 5000, warned: 1000, values: 16_000, whenFull: "forget" };
+export const DASHBOARD_LIMITS: Limits = { plain: 2000, warned: 1000, values: 16_000, whenFull: "forget" };
 
 /** The events that can change a queue's use, demand or guarantee, or the work saved and lost. */
 const SAMPLED = new Set<Event["type"]>([
@@ -37,7 +38,8 @@ export class Recorder {
   readonly #openHolds = new Map<number, HoldSpan>();
   readonly #endedHolds: HoldSpan[] = [];
   readonly #marks: Mark[] = [];
-  #fromMs = 0;
+  /** A log that was rotated does not start at 0. */
+  #fromMs: number | undefined;
   #nowMs = 0;
   #changedMs = 0;
   #epoch: number | undefined;
@@ -46,11 +48,12 @@ export class Recorder {
     this.#checker = checker;
     this.#limits = limits;
     this.#sampler = new Sampler(limits.values);
-    this.#containers = new ContainerSpans(limits);
+    this.#containers = new ContainerSpans(checker, limits);
   }
 
   /** Must come before the checker's turn: only a later event shows that a moment's state is complete. */
   observe(event: Event): void {
+    this.#fromMs ??= event.t;
     // The clocks of a live run's processes differ a little.
     this.#nowMs = Math.max(this.#nowMs, event.t);
     if (SAMPLED.has(event.type)) {
@@ -60,13 +63,13 @@ export class Recorder {
     this.#record(event, this.#nowMs);
   }
 
-  storyOf(_container: string): Story | undefined {
-    return undefined;
+  storyOf(container: string): Story | undefined {
+    return this.#containers.storyOf(container);
   }
 
   /** A live cluster's clock runs on between events. */
   timeline(clockMs = 0): Timeline {
-    const [fromMs, toMs] = [this.#fromMs, Math.max(clockMs, this.#nowMs)];
+    const [fromMs, toMs] = [this.#fromMs ?? 0, Math.max(clockMs, this.#nowMs)];
     return {
       fromMs,
       toMs,

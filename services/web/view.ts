@@ -1,9 +1,16 @@
 /** What the server or a saved page hands to the browser. Memory is in MB, and time in scenario ms. */
-import type { HoldEvent } from "../../shared/protocol/events.ts";
-import type { Summary } from "../checker/summary.ts";
+import type { HoldEvent, MessageEvent, Stamp } from "../../shared/protocol/events.ts";
+import type { Summary, Verdict } from "../checker/summary.ts";
+
+/** What `usurp explain` says of a container. */
+export interface StoryView {
+  answer: string;
+  history: { t: number; text: string }[];
+}
 
 export type PageData =
-  { kind: "live" } | { kind: "run"; run: RunView } | { kind: "compare"; comparison: ComparisonView };
+  { kind: "live" } | { kind: "run"; run: RunView } | { kind: "compare"; comparison: ComparisonView }
+  | { kind: "conform"; conformance: ConformanceView };
 
 export interface RunView {
   summary: Summary;
@@ -63,14 +70,14 @@ export interface ContainerSpan {
   fromMs: number;
   toMs?: number;
   exit?: number;
-  /** Absent unless it was warned. */
+  /** Absent unless it was warned or taken. */
   warned?: Warned;
 }
 
 export interface Warned {
   notices: { fromMs: number; cancelledMs?: number; for: string | undefined }[];
   saves: { fromMs: number; toMs?: number }[];
-  outcome?: "killed" | "yielded" | "spared";
+  outcome?: "killed" | "yielded";
 }
 
 export interface HoldSpan {
@@ -94,8 +101,32 @@ export interface ComparisonView {
   runs: { label: string; summary: Summary }[];
 }
 
-/** What `usurp explain` says of a container. */
-export interface Story {
-  answer: string;
-  history: { t: number; text: string }[];
+/** The part of `usurp conform`'s result that its page shows. */
+export interface ConformanceView {
+  verdict: Verdict;
+  command: readonly string[];
+  counts: Record<CaseView["verdict"], number>;
+  fixed: string[];
+  score: Record<"notices" | "honoured" | "savedGbSeconds" | "lostGbSeconds" | "heldGbSeconds", number>;
+  cases: CaseView[];
+}
+
+export interface CaseView {
+  id: string;
+  about: string;
+  verdict: "pass" | "warn" | "fail" | "skipped";
+  reason?: string;
+  known?: boolean;
+  output: string;
+  breaches: BreachView[];
+}
+
+export interface BreachView {
+  rule: number;
+  name: string;
+  level: string;
+  text: string;
+  message: string;
+  fix: string;
+  messages: Pick<MessageEvent & Stamp, "t" | "kind" | "from" | "to" | "call" | "fate" | "body" | "error">[];
 }

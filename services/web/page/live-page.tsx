@@ -1,6 +1,6 @@
 /** The dashboard: the run's page, fetched again and again. */
 import { useEffect, useState } from "preact/hooks";
-import type { RunView, Story } from "../view.ts";
+import type { RunView, StoryView } from "../view.ts";
 import { RunPage } from "./run/run-page.tsx";
 import { Header } from "./widgets.tsx";
 
@@ -15,7 +15,7 @@ async function fetchJson<Body>(path: string): Promise<Body | undefined> {
   }
 }
 
-const storyOf = (container: string) => fetchJson<Story>(`view/${encodeURIComponent(container)}`);
+const storyOf = (container: string) => fetchJson<StoryView>(`view/${encodeURIComponent(container)}`);
 
 export function LivePage() {
   const [run, setRun] = useState<RunView>();

@@ -1,7 +1,8 @@
 /** The browser's entry. A page carries its data with it, gzipped, in blocks that are opened when needed. */
 import { render } from "preact";
-import type { PageData, Story } from "../view.ts";
+import type { PageData, StoryView } from "../view.ts";
 import { ComparePage } from "./compare-page.tsx";
+import { ConformPage } from "./conform-page.tsx";
 import { LivePage } from "./live-page.tsx";
 import { RunPage } from "./run/run-page.tsx";
 
@@ -10,9 +11,9 @@ async function unpack<Value>(block: string): Promise<Value> {
   return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-let stories: Promise<Record<string, Story>> | undefined;
+let stories: Promise<Record<string, StoryView>> | undefined;
 
-async function storyOf(container: string): Promise<Story | undefined> {
+async function storyOf(container: string): Promise<StoryView | undefined> {
   stories ??= unpack("stories");
   return (await stories)[container];
 }
@@ -23,6 +24,8 @@ function Page({ data }: { data: PageData }) {
       return <LivePage />;
     case "run":
       return <RunPage run={data.run} storyOf={storyOf} />;
+    case "conform":
+      return <ConformPage conformance={data.conformance} />;
     case "compare":
       return <ComparePage comparison={data.comparison} />;
   }

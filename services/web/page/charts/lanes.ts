@@ -116,7 +116,7 @@ class LanePainter {
       this.#box("warn", notice.fromMs, notice.cancelledMs ?? toMs, y, thickness);
     }
     for (const save of warned?.saves ?? []) this.#box("good", save.fromMs, save.toMs ?? toMs, y, thickness);
-    if (toMs === undefined || toMs > this.#style.range[1] || warned?.outcome === "spared") return;
+    if (toMs === undefined || toMs > this.#style.range[1] || !warned?.outcome) return;
     const { range } = this.#style;
     const widthPx = (warned?.outcome === "killed" ? 3 : 1.5) * this.#px;
     const widthMs = (widthPx / this.#area.width) * (range[1] - range[0]);

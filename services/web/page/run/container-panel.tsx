@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { formatDuration, formatMemory } from "../../../../shared/format/units.ts";
-import type { ContainerSpan, Story, Timeline } from "../../view.ts";
+import type { ContainerSpan, StoryView, Timeline } from "../../view.ts";
 import { formatMoment } from "../format.ts";
 import { Badge, Key } from "../widgets.tsx";
 import { endingOf } from "./endings.ts";
 import { queueColors } from "./queue-colors.ts";
 
-export type StoryOf = (container: string) => Promise<Story | undefined>;
+export type StoryOf = (container: string) => Promise<StoryView | undefined>;
 
 interface Props {
   span: ContainerSpan;
@@ -56,21 +56,20 @@ export function ContainerPanel({ span, timeline, storyOf, onClose }: Props) {
   );
 }
 
-function useStory(span: ContainerSpan, storyOf: StoryOf): Story | undefined {
-  const [told, setTold] = useState<{ id: string; story: Story | undefined }>();
+function useStory(span: ContainerSpan, storyOf: StoryOf): StoryView | undefined {
+  const [told, setTold] = useState<{ id: string; story: StoryView | undefined }>();
   useEffect(() => {
     let wanted = true;
-    if (span.warned) storyOf(span.id).then((story) => wanted && setTold({ id: span.id, story }));
+    storyOf(span.id).then((story) => wanted && setTold({ id: span.id, story }));
     return () => {
       wanted = false;
     };
   }, [span, storyOf]);
-  if (!span.warned) return outline(span);
   return told?.id === span.id ? (told.story ?? outline(span)) : undefined;
 }
 
-/** All that a page keeps of a container that was left alone. */
-function outline(span: ContainerSpan): Story {
+/** All that the page of a large run keeps of a container that was left alone. */
+function outline(span: ContainerSpan): StoryView {
   const ending = span.toMs === undefined ? [] : [{ t: span.toMs, text: endingOf(span) }];
   return {
     answer: span.warned ? "Its explanation is not at hand." : "Nobody asked for this container back.",

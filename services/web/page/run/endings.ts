@@ -13,5 +13,5 @@ const ENDINGS: Record<number, string> = {
 /** How a container ended, in a word or two. */
 export function endingOf({ exit, warned }: ContainerSpan): string {
   if (exit === undefined) return "running";
-  return warned?.outcome === "yielded" ? "yielded" : (ENDINGS[exit] ?? `exited with ${exit}`);
+  return warned?.outcome ?? ENDINGS[exit] ?? `exited with ${exit}`;
 }

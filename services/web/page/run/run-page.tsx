@@ -12,7 +12,7 @@ import { Tiles } from "./tiles.tsx";
 import { Toolbar } from "./toolbar.tsx";
 import { around, useFrame } from "./zoom.ts";
 
-const warnedAt = (span: ContainerSpan) => span.warned?.notices[0]?.fromMs ?? 0;
+const warnedAt = (span: ContainerSpan) => span.warned?.notices[0]?.fromMs ?? span.toMs ?? span.fromMs;
 
 interface Props {
   run: RunView;
