@@ -9,7 +9,9 @@ export interface StoryView {
 }
 
 export type PageData =
-  { kind: "live" } | { kind: "run"; run: RunView } | { kind: "compare"; comparison: ComparisonView }
+  | { kind: "live" }
+  | { kind: "run"; run: RunView }
+  | { kind: "compare"; comparison: ComparisonView }
   | { kind: "conform"; conformance: ConformanceView };
 
 export interface RunView {

@@ -15,5 +15,9 @@ export function register(program: Command): void {
       const file = await report(folder, flags.html);
       printResult(flags, { file }, () => `Open ${pathToFileURL(file)}`);
     });
-  withExamples(command, "usurp report runs/rebalance-1", "usurp report runs/rebalance-1 --html rebalance.html");
+  withExamples(
+    command,
+    "usurp report runs/rebalance-1",
+    "usurp report runs/rebalance-1 --html rebalance.html",
+  );
 }

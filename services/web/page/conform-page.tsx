@@ -17,7 +17,10 @@ export function ConformPage({ conformance }: { conformance: ConformanceView }) {
         <Tile label="Cases passed" value={`${counts.pass} of ${cases.length}`}>
           {counts.fail} failed, {counts.warn} warned, {counts.skipped} skipped
         </Tile>
-        <Tile label="Notices honoured in time" value={`${formatCount(score.honoured)} of ${formatCount(score.notices)}`} />
+        <Tile
+          label="Notices honoured in time"
+          value={`${formatCount(score.honoured)} of ${formatCount(score.notices)}`}
+        />
         <Tile label="Work saved" value={formatWork(score.savedGbSeconds)} />
         <Tile label="Work lost" value={formatWork(score.lostGbSeconds)} />
         <Tile label="Held past the need" value={formatWork(score.heldGbSeconds)} />
