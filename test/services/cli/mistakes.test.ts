@@ -1,0 +1,48 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratch, usurp } from "../../support/cli.ts";
+
+const GOOD = "cluster: { nodes: 2x4GB }\napps:\n  - tasks: [{ duration: 1s }]\n";
+
+const property = (name, value) => `<property><name>yarn.scheduler.capacity.${name}</name><value>${value}</value></property>`;
+
+const FILES = {
+  "good.yaml": GOOD,
+  "typo.yaml": `${GOOD}preemption:\n  grase: 5s\n`,
+  "unit.yaml": GOOD.replace("1s", "soon"),
+  "torn.yaml": "cluster: { nodes: 2x4GB\napps: [",
+  "escape.yaml": `${GOOD}"\\e[2J": 1\n`,
+  "sum/capacity-scheduler.xml": `<configuration>\n${property("root.queues", "a,b")}\n${property("root.a.capacity", 70)}\n${property("root.b.capacity", 70)}\n</configuration>`,
+  "torn/capacity-scheduler.xml": "<configuration>\n<property>\n</configuration>",
+  "used/notes.txt": "mine",
+};
+
+test.for([
+  ["sim typo.yaml", /typo\.yaml:5: .*grase.*grace/],
+  ["run typo.yaml", /typo\.yaml:5: .*grase.*grace/],
+  ["sim unit.yaml", /unit\.yaml:3: .*duration.*\d+s/],
+  ["sim torn.yaml", /torn\.yaml:\d+: not valid YAML/],
+  ["sim escape.yaml", /escape\.yaml:4: .*\\u001b\[2J/],
+  ["sim missing.yaml", /missing\.yaml/],
+  ["sim good.yaml --hadoop-conf sum", /capacity-scheduler\.xml:\d+: .*140.*100/],
+  ["sim good.yaml --hadoop-conf torn", /capacity-scheduler\.xml:3: /],
+  ["sim good.yaml --set policy", /KEY=VALUE/],
+  ["sim good.yaml --seed x", /whole number/],
+  ["run good.yaml --speed 0", /above 0/],
+  ["simm good.yaml", /Did you mean sim/],
+])("usurp %s exits 2, names the mistake and writes nothing", async ([line, message]) => {
+  const cwd = scratch(FILES);
+  const before = readdirSync(cwd);
+  const { exitCode, stdout, stderr } = await usurp([...line.split(" "), "--out", "runs/new"], { cwd });
+  expect(stderr).toMatch(message);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect([exitCode, stdout, readdirSync(cwd)]).toEqual([2, "", before]);
+});
+
+test("a folder that is in use is left as it was", async () => {
+  const cwd = scratch(FILES);
+  const { exitCode, stderr } = await usurp(["sim", "good.yaml", "--out", "used"], { cwd });
+  expect([exitCode, stderr]).toEqual([2, expect.stringContaining("used is not empty")]);
+  expect(readdirSync(join(cwd, "used"))).toEqual(["notes.txt"]);
+});
