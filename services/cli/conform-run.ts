@@ -37,6 +37,7 @@ export async function runConform(command: string[], flags: ConformFlags): Promis
   const { case: cases, lacks, knownFailures, jobs, expiry: expiryMs } = flags;
   // A path that cannot be written is found out now, and not after the whole run.
   await write(flags.junit, "", "a");
+  await write(flags.html, "", "a");
   const onCase = (result: CaseResult) => {
     if (!flags.json && (result.verdict !== "skipped" || result.spoke)) print(caseLine(result));
   };
@@ -52,5 +53,6 @@ export async function runConform(command: string[], flags: ConformFlags): Promis
   });
   printResult(flags, result, () => renderConform(result, flags));
   await write(flags.junit, junitXml(result));
+  if (flags.html) (await import("../web/pages.ts")).writeConformPage(flags.html, result);
   exitWith(result.verdict);
 }

@@ -10,7 +10,8 @@ const RESOLVER_RULES = "MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1
 
 /** A page whose script errors and dialogs fail the test. `requested` lists all that it asks for. */
 export async function openPage(options = {}) {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", FIND], { encoding: "utf8" }).trim();
+  const executablePath =
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", FIND], { encoding: "utf8" }).trim();
   const args = [`--host-resolver-rules=${RESOLVER_RULES}`, "--no-proxy-server"];
   const browser = await chromium.launch({ executablePath, args });
   const page = await browser.newPage({ viewport: { width: 1400, height: 1000 }, ...options });

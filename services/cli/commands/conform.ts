@@ -10,6 +10,7 @@ export interface ConformFlags extends JsonFlag {
   jobs?: number;
   expiry?: number;
   junit?: string;
+  html?: string;
 }
 
 const commaList = (text: string, earlier: string[] = []) => [...earlier, ...text.split(",").filter(Boolean)];
@@ -37,6 +38,7 @@ export function register(program: Command): void {
     .option("--jobs <n>", "cases at once (default: 3 for each core, up to 12)", integerIn(1, 64))
     .option("--expiry <time>", "how long the AM may be silent (default: 15s)", expiry)
     .option("--junit <file>", "also write the result as JUnit XML")
+    .option("--html <file>", "also write it as a self-contained page")
     .addOption(jsonOption())
     .action(async (words: string[], flags: ConformFlags) => {
       const { listCases, runConform } = await import("../conform-run.ts");

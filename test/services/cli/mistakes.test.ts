@@ -5,7 +5,8 @@ import { scratch, usurp } from "../../support/cli.ts";
 
 const GOOD = "cluster: { nodes: 2x4GB }\napps:\n  - tasks: [{ duration: 1s }]\n";
 
-const property = (name, value) => `<property><name>yarn.scheduler.capacity.${name}</name><value>${value}</value></property>`;
+const property = (name, value) =>
+  `<property><name>yarn.scheduler.capacity.${name}</name><value>${value}</value></property>`;
 
 const FILES = {
   "good.yaml": GOOD,

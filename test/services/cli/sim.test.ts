@@ -24,7 +24,9 @@ const folderWith = (scenario = {}) => scratch({ "s.yaml": JSON.stringify({ ...SC
 
 test("the summary says who lost what to whom, and the commands that it suggests work", async () => {
   const cwd = folderWith();
-  const { exitCode, stdout } = await usurp(["sim", "s.yaml", "--set", "policy=planned", "--out", "run"], { cwd });
+  const { exitCode, stdout } = await usurp(["sim", "s.yaml", "--set", "policy=planned", "--out", "run"], {
+    cwd,
+  });
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/^PASS {2}takeback/);
   expect(stdout).toMatch(/4 warned: 0 yielded, 4 killed/);
@@ -51,7 +53,10 @@ test("a closed pipe costs neither an error nor the exit status", async () => {
 });
 
 test("Ctrl-C ends a simulation with exit 3, and its log can be checked", async () => {
-  const cwd = folderWith({ until: "never", apps: [{ queue: "a", tasks: [{ count: 5_000_000, duration: "1s" }] }] });
+  const cwd = folderWith({
+    until: "never",
+    apps: [{ queue: "a", tasks: [{ count: 5_000_000, duration: "1s" }] }],
+  });
   const child = usurp(["sim", "s.yaml", "--out", "run", "--json"], { cwd });
   await expect.poll(() => existsSync(join(cwd, "run/events.jsonl")), PATIENTLY).toBe(true);
   child.kill("SIGINT");
@@ -62,7 +67,13 @@ test("Ctrl-C ends a simulation with exit 3, and its log can be checked", async (
 });
 
 test("--version and --help exit 0, and no command at all is a usage error", async () => {
-  expect(await usurp(["--version"])).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/) });
-  expect(await usurp(["sim", "--help"])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Examples:") });
+  expect(await usurp(["--version"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^\d+\.\d+\.\d+$/),
+  });
+  expect(await usurp(["sim", "--help"])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringContaining("Examples:"),
+  });
   expect(await usurp([])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("Usage:") });
 });

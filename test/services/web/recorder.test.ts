@@ -16,7 +16,8 @@ async function record(scenario, limits = REPORT_LIMITS) {
 }
 
 const valueAt = (t, values, ms) => values[t.findLastIndex((sampled) => sampled <= ms)];
-const withOutcome = ({ containers }, outcome) => containers.filter(({ warned }) => warned?.outcome === outcome);
+const withOutcome = ({ containers }, outcome) =>
+  containers.filter(({ warned }) => warned?.outcome === outcome);
 
 const rebalance = (onPreempt, more = {}) => ({
   until: "2m",
@@ -35,10 +36,20 @@ const rebalance = (onPreempt, more = {}) => ({
 
 test("the samples show a queue ask, wait and get its share", async () => {
   const { t, queues, lostGbSeconds } = (await record(rebalance("ignore"))).timeline.samples;
-  const at = (ms) => queues.map(({ usedMb, pendingMb }) => [valueAt(t, usedMb, ms), valueAt(t, pendingMb, ms)]);
-  expect(at(20_000)).toEqual([[8192, 0], [0, 0]]);
-  expect(at(40_000)).toEqual([[8192, 0], [0, 4096]]);
-  expect(at(90_000)).toEqual([[4096, 4096], [4096, 0]]);
+  const at = (ms) =>
+    queues.map(({ usedMb, pendingMb }) => [valueAt(t, usedMb, ms), valueAt(t, pendingMb, ms)]);
+  expect(at(20_000)).toEqual([
+    [8192, 0],
+    [0, 0],
+  ]);
+  expect(at(40_000)).toEqual([
+    [8192, 0],
+    [0, 4096],
+  ]);
+  expect(at(90_000)).toEqual([
+    [4096, 4096],
+    [4096, 0],
+  ]);
   expect(lostGbSeconds.at(-1)).toBeGreaterThan(4 * 40);
 });
 
@@ -60,7 +71,9 @@ test("a failover is marked, and a container lives through it unless its node die
   ];
   const { timeline } = await record(rebalance("ignore", { until: "29s", faults }));
   expect(timeline.marks.map(({ kind }) => kind)).toEqual(["fault", "fault", "failover"]);
-  const ends = timeline.containers.map(({ node, toMs }) => `${timeline.nodes[node].name} ${toMs ? "ended" : "runs"}`);
+  const ends = timeline.containers.map(
+    ({ node, toMs }) => `${timeline.nodes[node].name} ${toMs ? "ended" : "runs"}`,
+  );
   expect(ends.sort()).toEqual([...Array(4).fill("n1 runs"), ...Array(4).fill("n2 ended")]);
 });
 

@@ -23,7 +23,10 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
   });
   const [batch, serve] = (await get("/scheduler")).scheduler.schedulerInfo.queues.queue;
   expect(batch).toMatchObject({ queueName: "batch", capacity: 50, usedCapacity: 150, numApplications: 1 });
-  expect(serve).toMatchObject({ numApplications: 1, queues: { queue: [{ capacity: 100, absoluteCapacity: 50 }] } });
+  expect(serve).toMatchObject({
+    numApplications: 1,
+    queues: { queue: [{ capacity: 100, absoluteCapacity: 50 }] },
+  });
   const names = async (query) => ((await get(`/apps?${query}`)).apps.app ?? []).map(({ name }) => name);
   expect(await names("states=running,accepted")).toEqual([HOSTILE, "=1+1"]);
   expect(await names("queue=serve")).toEqual(["=1+1"]);
@@ -35,7 +38,9 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
   const first = (await get("/apps")).apps.app[0].id;
   const killed = await rest(`/apps/${first}/state?user.name=ada`, "PUT", { state: "KILLED" });
   expect([200, 202]).toContain(killed.status);
-  await until(`/apps/${first}`, { app: { state: "KILLED", allocatedMB: -1, diagnostics: expect.stringContaining("ada") } });
+  await until(`/apps/${first}`, {
+    app: { state: "KILLED", allocatedMB: -1, diagnostics: expect.stringContaining("ada") },
+  });
   expect((await rest(`/apps/${first}/state`, "PUT", { state: "KILLED" })).status).toBe(200);
 
   const id = await newId();
@@ -48,7 +53,10 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
     resource: { memory: "1024", vCores: 1 },
     "am-container-spec": workload("tasks: [{ count: 2, duration: 1s }]"),
   });
-  expect([submitted.status, submitted.headers.get("Location")]).toEqual([202, `${url}/ws/v1/cluster/apps/${id}`]);
+  expect([submitted.status, submitted.headers.get("Location")]).toEqual([
+    202,
+    `${url}/ws/v1/cluster/apps/${id}`,
+  ]);
   await until(`/apps/${id}`, { app: { finalStatus: "SUCCEEDED", user: "ada", progress: 100 } });
   expect(await names("applicationTypes=spark&applicationTags=nightly")).toEqual(["by-rest"]);
 
@@ -61,7 +69,10 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
   const metrics = await (await fetch(`${url}/metrics`)).text();
   expect(metrics).toContain('usurp_preemption_killed_total{queue="root.batch"} 2\n');
   expect(metrics).toContain('name="=1+1",queue="root.serve.web"} 2147483648\n');
-  expect(await stop()).toMatchObject({ verdict: "pass", jobs: { "by-rest": { tasks: { total: 2, done: 2 } } } });
+  expect(await stop()).toMatchObject({
+    verdict: "pass",
+    jobs: { "by-rest": { tasks: { total: 2, done: 2 } } },
+  });
 });
 
 test("under the fair scheduler, the queues have its fields; and a mistake gets its status and cause", async () => {
@@ -69,7 +80,8 @@ test("under the fair scheduler, the queues have its fields; and a mistake gets i
   const { get, rest, newId, url, stop } = await startCluster({ ...CONTENDED, scheduler, apps: [] });
   expectFieldsOf("fair scheduler", await get("/scheduler"));
 
-  const submit = async (fields) => rest("/apps", "POST", { "application-id": await newId(), queue: "batch", ...fields });
+  const submit = async (fields) =>
+    rest("/apps", "POST", { "application-id": await newId(), queue: "batch", ...fields });
   const post = (body) => fetch(`${url}/ws/v1/cluster/apps`, { method: "POST", headers: JSON_BODY, body });
   for (const [reply, status, cause] of [
     [await rest("/apps/application_1_0009"), 404, "application_1_0009"],
@@ -86,7 +98,10 @@ test("under the fair scheduler, the queues have its fields; and a mistake gets i
     [await submit({ "am-container-spec": workload("am: { command: id }") }), 400, "tasks and onPreempt"],
     [await post(`"${"x".repeat(600_000)}"`), 413, "at most"],
   ]) {
-    expect([reply.status, (await reply.json()).RemoteException.message]).toEqual([status, expect.stringMatching(cause)]);
+    expect([reply.status, (await reply.json()).RemoteException.message]).toEqual([
+      status,
+      expect.stringMatching(cause),
+    ]);
   }
   expect((await stop()).verdict).toBe("pass");
 });
