@@ -19,6 +19,7 @@ export const LIMITS = {
   recordBytes: { most: 400 * MB, of: "bytes in a JSON record" },
   lineBytes: { most: 16 * MB, of: "bytes in a line" },
   gzipRatio: { most: 250, of: "bytes from each byte of a gzip file" },
+  traceFiles: { most: 500, of: "files in a trace" },
   traceBytes: { most: 64 * 1024 * MB, of: "bytes in a trace file" },
 } as const;
 

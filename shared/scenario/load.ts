@@ -8,6 +8,7 @@ import { draftOfInput, draftOfObject, NODES, namesNodeFile, type ScenarioInput }
 import { InputError } from "./input-error.ts";
 import type { Scenario } from "./model.ts";
 import { notesOnHadoop } from "./notes.ts";
+import { memoryOf } from "./resolve/nodes.ts";
 import { checkSomeAppCanRun } from "./resolve/runnable.ts";
 import { resolveScenario } from "./resolve/scenario.ts";
 import { assumeQueues } from "./resolve/traced-apps.ts";
@@ -54,8 +55,9 @@ export async function loadConfiguration(
   const { draft, ignored, notes } = translated(written);
   const nodeList = await takeNodeList(draft);
   const document = readPart(ScenarioDocument, draft);
-  const trace = await traceOf(document);
+  const trace = await traceOf(document, nodesOf(document, nodeList, undefined) ?? []);
 
+  if (trace?.nodesNote && !document.cluster.nodes && !nodeList) notes.push(trace.nodesNote);
   document.cluster.nodes = nodesOf(document, nodeList, trace);
   if (!document.cluster.nodes && (trace || document.apps.length > 0)) {
     throw new InputError("the cluster has no nodes; add --nodes 20x16GB, or cluster.nodes to the scenario");
@@ -84,9 +86,13 @@ async function takeNodeList(draft: Draft): Promise<NodeList | undefined> {
   return (await import("./traces/node-lists.ts")).readNodeList(file);
 }
 
-async function traceOf(document: ScenarioDocument): Promise<Trace | undefined> {
+async function traceOf(document: ScenarioDocument, nodes: NodeGroup[]): Promise<Trace | undefined> {
   if (document.trace.length === 0) return undefined;
-  return (await import("./traces/read.ts")).readTrace(document.trace, document);
+  const clusterMb = nodes.reduce(
+    (sum, group) => sum + group.count * memoryOf(group, document.cluster.nodeSize),
+    0,
+  );
+  return (await import("./traces/read.ts")).readTrace(document.trace, { ...document, clusterMb });
 }
 
 /** Nodes that a file names without a size take it from `sls-runner.xml`, then `yarn-site.xml`, then SLS's default. */
@@ -104,7 +110,9 @@ function nodesOf({ cluster, sls }: ScenarioDocument, list: NodeList | undefined,
 }
 
 function originOf(draft: Draft, trace: Trace): Scenario["trace"] {
-  const keys = ["mapQueue", "swim", "sls", "defaults"].filter((key) => draft.get([key]) !== undefined);
+  const keys = ["mapQueue", "swim", "sls", "savedApps", "defaults"].filter(
+    (key) => draft.get([key]) !== undefined,
+  );
   return {
     files: trace.files.map((file) => resolve(file)),
     apps: trace.jobs.length,

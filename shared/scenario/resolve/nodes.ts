@@ -8,6 +8,9 @@ export const DEFAULT_RACK = "/default-rack";
 
 const HADOOP_NODE_MB = 8192;
 
+export const memoryOf = (group: NodeGroup, size: Partial<Resource>) =>
+  group.memory ?? size.memory ?? HADOOP_NODE_MB;
+
 export const withLeadingSlash = (rack: string) => (rack.startsWith("/") ? rack : `/${rack}`);
 
 /** Names nodes n1, n2, ... in order, those that faults add included. */
@@ -26,7 +29,7 @@ export class NodeNamer {
     const total = groups.reduce((sum, { count }) => sum + count, this.names.size);
     checkLimit("nodes", total, this.#draft.sourceOf(at));
     return groups.flatMap((group, index) => {
-      const memory = group.memory ?? this.#size.memory ?? HADOOP_NODE_MB;
+      const memory = memoryOf(group, this.#size);
       const sizedVcores = group.memory === undefined ? this.#size.vcores : undefined;
       const vcores = group.vcores ?? sizedVcores ?? Math.ceil(memory / 1024);
       const rack = withLeadingSlash(group.rack ?? DEFAULT_RACK);

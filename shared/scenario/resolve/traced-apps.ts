@@ -6,7 +6,7 @@ import { checkLimit } from "../limits.ts";
 import type { AppSpec, QueueSpec, Scenario } from "../model.ts";
 import type { ScenarioDocument } from "../schema/document.ts";
 import { suggest } from "../suggest.ts";
-import type { Trace } from "../traces/trace.ts";
+import { RACK_OF, type Trace } from "../traces/trace.ts";
 
 const withoutRoot = (queue: string) => queue.replace(/^root\./, "");
 
@@ -39,16 +39,21 @@ export function tracedApps(
 ): AppSpec[] {
   const { onPreempt = "ignore", checkpoint } = document.defaults;
   const queues = queuesOf(draft, document, trace, scenario);
-  const hosts = new Set(scenario.nodes.map(({ name }) => name));
+  const places = new Map(
+    scenario.nodes.flatMap(({ name, rack }) => [
+      [name, name],
+      [RACK_OF + name, rack],
+    ]),
+  );
   let unplaced = 0;
 
   const adapt = (group: TaskGroup): TaskGroup => {
-    if (group.prefer?.some((host) => !hosts.has(host))) {
-      unplaced += group.count;
-      const { prefer: _elsewhere, ...anywhere } = group;
-      return adapt(anywhere);
-    }
-    return checkpoint ? { ...group, checkpoint } : group;
+    const named = group.prefer?.[0];
+    const place = named && places.get(named);
+    if (place === named && !checkpoint) return group;
+    if (place !== named && !place) unplaced += group.count;
+    const { prefer: _named, ...anywhere } = group;
+    return { ...anywhere, ...(place && { prefer: [place] }), ...(checkpoint && { checkpoint }) };
   };
   const apps = trace.jobs.map(
     (job, index): AppSpec => ({

@@ -3,7 +3,7 @@ import { expect } from "./expect.ts";
 import { fault } from "./faults.ts";
 import * as is from "./fields.ts";
 import { cluster, preemption, scheduler } from "./settings.ts";
-import { app, defaults, sls, swim } from "./workload.ts";
+import { app, defaults, savedApps, sls, swim } from "./workload.ts";
 
 /** Raised when a saved scenario would no longer mean what it did. */
 export const FORMAT = 1;
@@ -34,6 +34,7 @@ export const ScenarioDocument = is.section({
   mapQueue: is.dictionary(is.name).prefault({}),
   swim: swim.prefault({}),
   sls: sls.prefault({}),
+  savedApps: savedApps.prefault({}),
   faults: is.list(fault).prefault([]),
   expect: expect.optional(),
   notes: is.list(is.text).prefault([]),

@@ -82,3 +82,10 @@ export const sls = is.section({
     .prefault({}),
 });
 export type SlsSizes = z.output<typeof sls>;
+
+/** What a saved list of apps does not say of the cluster that ran them. */
+export const savedApps = is.section({
+  amMemory: someBytes.default(1024),
+  clusterMemory: someBytes.optional(),
+});
+export type SavedAppsModel = z.output<typeof savedApps>;

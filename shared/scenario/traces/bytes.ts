@@ -11,10 +11,22 @@ const NEWLINE = 10;
 
 export type Chunks = AsyncIterable<Buffer>;
 
-/** Opens a plain or gzipped file. `head` is its first text, to tell its format by; `chunks` is all of it. */
-export async function openBytes(file: string): Promise<{ head: string; chunks: Chunks }> {
-  const { first, all } = await peek(unpacked(file));
-  return { head: new TextDecoder().decode(first.subarray(0, 1 << 16)), chunks: all };
+export interface Opened {
+  file: string;
+  /** Its first text, to tell its format by. */
+  head: string;
+  /** All of it, unpacked. */
+  chunks: Chunks;
+  /** For a file that will not be read to its end. */
+  close(): Promise<unknown>;
+}
+
+/** Opens a plain or gzipped file. */
+export async function openBytes(file: string): Promise<Opened> {
+  const source = unpacked(file);
+  const { first, all } = await peek(source);
+  const head = new TextDecoder().decode(first.subarray(0, 1 << 16));
+  return { file, head, chunks: all, close: () => source.return() };
 }
 
 async function peek(chunks: Chunks): Promise<{ first: Buffer; all: Chunks }> {
@@ -31,7 +43,7 @@ async function peek(chunks: Chunks): Promise<{ first: Buffer; all: Chunks }> {
   return { first, all: all() };
 }
 
-async function* unpacked(file: string): Chunks {
+async function* unpacked(file: string): AsyncGenerator<Buffer, void> {
   try {
     const { first, all } = await peek(createReadStream(file, { highWaterMark: CHUNK_BYTES }));
     const gunzip =

@@ -1,8 +1,14 @@
+import { readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { kindOf } from "../files.ts";
 import { InputError } from "../input-error.ts";
-import { openBytes } from "./bytes.ts";
+import { checkLimit } from "../limits.ts";
+import { type Opened, openBytes } from "./bytes.ts";
 import { readDynoYarnApp } from "./dynoyarn.ts";
 import { type Fields, jsonRecords } from "./json-records.ts";
+import { logStartOf, readLog, rotatedPiecesOf } from "./rm-log/read.ts";
 import { readRumenJob } from "./rumen.ts";
+import { readSavedApps } from "./saved-apps.ts";
 import { readSlsRecord } from "./sls.ts";
 import { looksLikeSwim, readSwim } from "./swim.ts";
 import { readSynth } from "./synth.ts";
@@ -15,32 +21,69 @@ type RecordReader = (record: Fields, trace: Trace, options: TraceOptions) => voi
 /** Each kind of JSON record, by keys that only it has. */
 const RECORD_READERS: [keys: string[], RecordReader][] = [
   [["job.tasks", "num.nodes", "job.start.ms", "job.queue.name"], readSlsRecord],
+  [["apps"], readSavedApps],
   [["jobID"], readRumenJob],
   [["workloads"], readSynth],
   [["amResourceRequest"], readDynoYarnApp],
 ];
 
 /** Reads the files as one trace. Each one's format is told by its content. */
-export async function readTrace(files: readonly string[], options: TraceOptions): Promise<Trace> {
+export async function readTrace(paths: readonly string[], options: TraceOptions): Promise<Trace> {
   const trace = new Trace();
-  for (const file of files) {
-    trace.files.push(file);
-    const { head, chunks } = await openBytes(file);
-    if (/^[\s[]*\{/.test(head)) {
-      for await (const record of jsonRecords(chunks, file)) readerOf(record)(record, trace, options);
-    } else if (looksLikeSwim(head)) await readSwim(chunks, file, trace, options.swim);
-    else {
-      await chunks[Symbol.asyncIterator]().return?.();
-      throw new InputError(head.trim() ? `this is none of ${FORMATS}` : "the file is empty", { file });
-    }
+  const opened: Opened[] = [];
+  try {
+    await openAll(paths, opened);
+    trace.files.push(...opened.map(({ file }) => file));
+    const logs = opened.filter(isLog);
+    for (const one of opened) if (!logs.includes(one)) await readFile(one, trace, options);
+    if (logs.length > 0) await readLog(logs, trace);
+  } finally {
+    await Promise.all(opened.map(({ close }) => close()));
   }
   if (trace.jobs.length === 0) {
     throw new InputError(["the trace has no job that can be replayed.", ...trace.notes].join(" "), {
-      file: files.join(", "),
+      file: paths.join(", "),
     });
   }
   if (trace.isDated) countFromFirstJob(trace);
   return trace;
+}
+
+const isJson = ({ head }: Opened) => /^[\s[]*\{/.test(head);
+const isLog = (one: Opened) => !isJson(one) && logStartOf(one.head) !== undefined;
+
+/** A log brings its rotated pieces with it, and a folder stands for the logs in it. */
+async function openAll(paths: readonly string[], opened: Opened[]) {
+  const seen = new Set<string>();
+  const open = async (file: string, onlyIfLog: boolean) => {
+    if (seen.has(resolve(file)) || (onlyIfLog && kindOf(file) !== "file")) return;
+    checkLimit("traceFiles", seen.add(resolve(file)).size, { file });
+    const one = await openBytes(file);
+    const isRepeat = isLog(one) && opened.some(({ head }) => head === one.head);
+    if (isRepeat || (onlyIfLog && !isLog(one))) return void (await one.close());
+    opened.push(one);
+    if (isLog(one) && !onlyIfLog) for (const piece of rotatedPiecesOf(file)) await open(piece, true);
+  };
+  for (const path of paths) {
+    if (kindOf(path) !== "folder") await open(path, false);
+    else {
+      const names = readdirSync(path).sort();
+      const rmNames = names.filter((name) => /resourcemanager.*\.log/i.test(name));
+      for (const name of rmNames.length > 0 ? rmNames : names) await open(join(path, name), true);
+      if (opened.length === 0)
+        throw new InputError("this folder holds no log; name the trace's file", { file: path });
+    }
+  }
+}
+
+async function readFile(one: Opened, trace: Trace, options: TraceOptions) {
+  const { file, head, chunks } = one;
+  if (isJson(one)) {
+    for await (const record of jsonRecords(chunks, file)) readerOf(record)(record, trace, options);
+  } else if (looksLikeSwim(head)) await readSwim(chunks, file, trace, options.swim);
+  else if (head.includes("<apps")) {
+    throw new InputError("this is XML; save it again with curl -H 'Accept: application/json'", { file });
+  } else throw new InputError(head.trim() ? `this is none of ${FORMATS}` : "the file is empty", { file });
 }
 
 function readerOf(record: Fields): RecordReader {

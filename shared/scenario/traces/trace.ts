@@ -5,7 +5,7 @@ import { InputError, type Where } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { AppSpec } from "../model.ts";
 import type { NodeGroup } from "../schema/settings.ts";
-import type { SlsSizes, SwimModel } from "../schema/workload.ts";
+import type { SavedAppsModel, SlsSizes, SwimModel } from "../schema/workload.ts";
 
 /** The priorities that MapReduce gives its tasks. */
 export const MAP = { name: "map", priority: 20 } as const;
@@ -14,6 +14,9 @@ export const REDUCE = { name: "reduce", priority: 10 } as const;
 export interface TraceOptions {
   swim: SwimModel;
   sls: SlsSizes;
+  savedApps: SavedAppsModel;
+  /** The memory of the nodes that were given. */
+  clusterMb: number;
 }
 
 export interface TraceJob {
@@ -35,6 +38,8 @@ export class Trace {
   readonly jobs: TraceJob[] = [];
   /** The cluster that the trace names, by host. */
   readonly nodes = new Map<string, NodeGroup>();
+  /** What to say if those nodes are used. */
+  nodesNote: string | undefined;
   /** Whether times count from 1970, rather than from the start of the run. */
   isDated = false;
   readonly #notes = new Set<string>();
@@ -105,3 +110,9 @@ export function reducesAfterMaps(tasks: TaskGroup[]): TaskGroup[] {
 
 /** An app with no task groups would keep its AM for ever. With this one it ends at once. */
 export const NO_WORK: TaskGroup = { count: 0, memory: 0, vcores: 0, durationMs: 0 };
+
+/** For an app whose AM is not replayed as a container. */
+export const NO_AM = { memory: 0, vcores: 0, unmanaged: true };
+
+/** In `prefer`, this and a host stand for that host's rack, which only the cluster knows. */
+export const RACK_OF = "rack of ";
