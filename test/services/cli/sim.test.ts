@@ -11,7 +11,7 @@ const SCENARIO = {
   scheduler: { queues: { a: {}, b: {} } },
   apps: [
     {
-      name: "etl\x1b[2J",
+      name: "etl\u202e",
       queue: "a",
       am: { unmanaged: true, onPreempt: "ignore" },
       tasks: [{ count: 8, duration: "1h" }],
@@ -32,7 +32,7 @@ test("the summary says who lost what to whom, and the commands that it suggests 
   expect(stdout).toMatch(/4 warned: 0 yielded, 4 killed/);
   expect(stdout).toMatch(/root\.a +root\.b +4 GB +- +4\n/);
   expect(stdout).toMatch(/root\.b +4 GB +4 GB +\d\d(\.\d)?s /);
-  expect(stdout).toContain("etl\\u001b[2J");
+  expect(stdout).toContain("etl\\u202e");
   expect(stdout).not.toContain("\x1b");
   const suggested = [...stdout.matchAll(/^ {2}usurp (.*?) +#/gm)].map(([, line]) => line.split(" "));
   expect(suggested.map(([command]) => command)).toEqual(["report", "explain", "compare"]);

@@ -70,7 +70,7 @@ test("a failover is marked, and a container lives through it unless its node die
     { at: "11s", do: "kill", target: "nm:n2" },
   ];
   const { timeline } = await record(rebalance("ignore", { until: "29s", faults }));
-  expect(timeline.marks.map(({ kind }) => kind)).toEqual(["fault", "fault", "failover"]);
+  expect(timeline.marks.map(({ kind }) => kind)).toEqual(["fault", "fault", "fault", "failover"]);
   const ends = timeline.containers.map(
     ({ node, toMs }) => `${timeline.nodes[node].name} ${toMs ? "ended" : "runs"}`,
   );

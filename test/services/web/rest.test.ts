@@ -93,7 +93,7 @@ test("under the fair scheduler, the queues have its fields; and a mistake gets i
     [await rest("/apps/application_1_0009/state", "PUT", { state: "RUNNING" }), 400, "KILLED"],
     [await post("{"), 400, "not JSON"],
     [await post("{}"), 400, "application-id"],
-    [await submit({ resource: { memory: 1_000_000 } }), 400, /maximum|larger|above/],
+    [await submit({ resource: { memory: 1_000_000 } }), 400, "the largest is 4 GB"],
     [await submit({ "am-container-spec": workload("tasks: [{ count: 1 }]") }), 400, "duration"],
     [await submit({ "am-container-spec": workload("am: { command: id }") }), 400, "tasks and onPreempt"],
     [await post(`"${"x".repeat(600_000)}"`), 413, "at most"],

@@ -1,5 +1,5 @@
 /** A uPlot chart on the page's one time axis: all of them zoom together and share a cursor. */
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import type { Mark } from "../../view.ts";
 import { formatMoment } from "../format.ts";
@@ -32,6 +32,8 @@ interface Props {
   data: uPlot.AlignedData;
   /** The chart is built anew when this changes. Its series and axes leave out time's. */
   options: Partial<uPlot.Options>;
+  /** Writes above the chart what each mark stands for. */
+  namesMarks?: boolean;
   /** Draws on top of the series, in canvas pixels. */
   draw?(plot: uPlot): void;
   onCursor?(plot: uPlot): void;
@@ -44,7 +46,6 @@ export function TimePlot(props: Props) {
   const plot = useRef<uPlot | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
-  const build = useMemo(() => ({ options, heightPx, theme: frame.theme }), [options, heightPx, frame.theme]);
 
   useLayoutEffect(() => {
     const element = holder.current;
@@ -66,7 +67,7 @@ export function TimePlot(props: Props) {
       resizes.disconnect();
       created.destroy();
     };
-  }, [build]);
+  }, [options, heightPx, frame.theme]);
 
   useLayoutEffect(() => plot.current?.setData(data), [data, draw, frame.range]);
   return <div class="plot" role="img" aria-label={label} ref={holder} />;
@@ -83,7 +84,7 @@ export function axisStyle(theme: Theme): uPlot.Axis {
 }
 
 function allOptions(latest: () => Props, width: number): uPlot.Options {
-  const { frame, heightPx, options } = latest();
+  const { frame, heightPx, options, namesMarks } = latest();
   const timeAxis: uPlot.Axis = {
     ...axisStyle(frame.theme),
     size: TIME_AXIS_PX,
@@ -95,7 +96,7 @@ function allOptions(latest: () => Props, width: number): uPlot.Options {
     ...options,
     width,
     height: heightPx + TIME_AXIS_PX,
-    padding: [6, 20, 0, 0],
+    padding: [namesMarks ? 16 : 6, 20, 0, 0],
     legend: { show: false },
     series: [{}, ...(options.series ?? [])],
     axes: [timeAxis, ...(options.axes ?? [])],
@@ -108,7 +109,7 @@ function allOptions(latest: () => Props, width: number): uPlot.Options {
       bind: { dblclick: () => null },
     },
     hooks: {
-      draw: [(plot) => latest().draw?.(plot), (plot) => drawMarks(plot, latest().frame)],
+      draw: [(plot) => latest().draw?.(plot), (plot) => drawMarks(plot, latest())],
       setCursor: [(plot) => latest().onCursor?.(plot)],
       setSelect: [(plot) => zoomToSelection(plot, latest().frame)],
     },
@@ -121,14 +122,22 @@ function zoomToSelection(plot: uPlot, frame: Frame): void {
   plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
 }
 
-function drawMarks(plot: uPlot, { marks, range, theme }: Frame): void {
+function drawMarks(plot: uPlot, { frame: { marks, range, theme }, namesMarks }: Props): void {
   const { ctx, bbox } = plot;
   const px = devicePixelRatio;
+  ctx.save();
   ctx.fillStyle = theme.color("text");
-  for (const { t } of marks) {
+  ctx.font = `${11 * px}px ${theme.font}`;
+  ctx.textAlign = "left";
+  ctx.textBaseline = "bottom";
+  let freeFrom = 0;
+  for (const { t, text } of marks) {
     if (t < range[0] || t > range[1]) continue;
     const x = Math.round(plot.valToPos(t, "x", true));
     for (let y = bbox.top; y < bbox.top + bbox.height; y += 5 * px) ctx.fillRect(x, y, px, 2 * px);
-    ctx.fill(new Path2D(`M${x + px / 2} ${bbox.top}l${-4 * px} ${-6 * px}h${8 * px}z`));
+    if (!namesMarks || x < freeFrom) continue;
+    ctx.fillText(`▾ ${text}`, x - 2.5 * px, bbox.top - px);
+    freeFrom = x + ctx.measureText(`▾ ${text}`).width + 8 * px;
   }
+  ctx.restore();
 }

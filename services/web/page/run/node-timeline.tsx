@@ -60,9 +60,10 @@ export function NodeTimeline({ frame, timeline, selected, onSelect }: Props) {
         <TimePlot
           frame={frame}
           label="Containers on each node over time"
-          heightPx={lanes.length * Math.max(38, Math.min(102, Math.floor(460 / lanes.length))) + 6}
+          heightPx={lanes.length * Math.max(38, Math.min(102, Math.floor(460 / lanes.length))) + 16}
           data={NO_DATA}
           options={OPTIONS}
+          namesMarks
           draw={draw}
           onCursor={point}
           onClick={click}

@@ -62,14 +62,16 @@ export function RunPage({ run, storyOf, status }: Props) {
           <NodeTimeline frame={frame} timeline={timeline} selected={selected} onSelect={select} />
           <WorkChart frame={frame} samples={timeline.samples} />
         </div>
-        <Incidents
-          run={run}
-          onVisit={(t) => {
-            frame.zoom(around(t));
-            reveal();
-          }}
-        />
-        <Transfers run={run} />
+        <div class="pair">
+          <Incidents
+            run={run}
+            onVisit={(t) => {
+              frame.zoom(around(t));
+              reveal();
+            }}
+          />
+          <Transfers run={run} />
+        </div>
         <Queues run={run} />
         <Apps run={run} />
         <WarnedContainers

@@ -30,7 +30,7 @@ export function Tiles({ summary }: { summary: Summary }) {
       >
         {preemption.useless > 0
           ? `${formatCount(preemption.useless)} taken for nobody's gain`
-          : "none taken in vain"}
+          : "no container taken in vain"}
       </Tile>
       <Tile label="Short of guarantee" value={formatWork(starvedGbSeconds)}>
         {shortest ? `${shortest[0]} for ${formatDuration(shortest[1].starvedMs)}` : "no queue was"}

@@ -1,0 +1,103 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect, test } from "vitest";
+import { CONTENDED, HOSTILE } from "../services/web/cluster.ts";
+import { BIN, scratch, usurp } from "../support/cli.ts";
+import { PATIENTLY } from "../support/nats.ts";
+import { card, openPage, pixelsOf } from "./browser.ts";
+
+const NODES = "Containers on each node";
+
+const SCENARIO = {
+  ...CONTENDED,
+  name: HOSTILE,
+  until: "1m",
+  faults: [{ at: "50s", do: "kill", target: "nm:n1" }],
+};
+
+/** Runs commands that end by writing page.html, and opens that. */
+async function open(commands, scenario = SCENARIO) {
+  const cwd = scratch({ "s.yaml": JSON.stringify(scenario) });
+  for (const words of commands) expect((await usurp(words, { cwd })).stderr).toBe("");
+  const url = pathToFileURL(join(cwd, "page.html")).href;
+  const opened = await openPage();
+  await opened.page.goto(url);
+  await opened.page.locator(".card").first().waitFor();
+  return { ...opened, url, cwd };
+}
+
+const REPORT = [
+  ["sim", "s.yaml", "--out", "run"],
+  ["report", "run", "--html", "page.html"],
+];
+
+test("a report shows the run, keeps hostile names as text, and asks the network for nothing", async () => {
+  const { page, requested, url } = await open(REPORT);
+  expect(await page.locator("h1").textContent()).toBe(HOSTILE);
+  expect(await card(page, "Apps").innerText()).toContain(HOSTILE);
+  expect(await card(page, "Who lost what to whom").innerText()).toMatch(
+    /root\.batch\s+root\.serve\.web\s+2 GB\s+–\s+2/,
+  );
+  expect(await card(page, "Faults, findings and violations").innerText()).toMatch(/0:50\s+kill nm:n1/);
+  for (const color of ["warn", "bad"]) expect(await pixelsOf(page, NODES, color)).toBeGreaterThan(100);
+  expect(await pixelsOf(page, NODES, "good")).toBe(0);
+  expect(await page.locator("img").count()).toBe(0);
+  expect(requested).toEqual([url]);
+
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect.poll(() => pixelsOf(page, NODES, "lane"), PATIENTLY).toBeGreaterThan(100);
+});
+
+test("a click on a container gives what explain gives", async () => {
+  const { page, cwd } = await open(REPORT);
+  const lanes = card(page, NODES).locator(".u-over");
+  const { width, height } = await lanes.boundingBox();
+  await lanes.click({ position: { x: width / 6, y: height * 0.1 } });
+  const panel = page.getByRole("complementary");
+  await expect.poll(() => panel.locator(".answer").textContent(), PATIENTLY).toContain(HOSTILE);
+  await page.keyboard.press("Escape");
+  await panel.waitFor({ state: "detached" });
+
+  await page.getByRole("button", { name: "Next preemption" }).click();
+  await panel
+    .getByText(/was killed/)
+    .first()
+    .waitFor();
+  const { stdout } = await usurp(["explain", "run", await panel.locator(".id").textContent(), "--json"], {
+    cwd,
+  });
+  const { answer, history } = JSON.parse(stdout);
+  expect(await panel.locator(".answer").textContent()).toBe(answer.join(" "));
+  expect(await panel.locator(".history span").allTextContents()).toEqual(history.map(({ text }) => text));
+});
+
+test("a drag zooms every chart, and a double click zooms out", async () => {
+  const { page } = await open(REPORT);
+  const shown = () => page.locator("output strong").textContent();
+  const chart = page.locator(".u-over").first();
+  const { x, y, width } = await chart.boundingBox();
+  const warnedPixels = await pixelsOf(page, NODES, "warn");
+  await page.mouse.move(x + width / 4, y + 20);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + 20, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(shown, PATIENTLY).toMatch(/^0:1[45].* to 0:(29|30)/);
+  await expect.poll(() => pixelsOf(page, NODES, "warn"), PATIENTLY).toBeGreaterThan(3 * warnedPixels);
+  await chart.dblclick();
+  await expect.poll(shown, PATIENTLY).toBe("0:00 to 1:00");
+});
+
+test("compare writes its runs side by side", async () => {
+  const { page } = await open([
+    ["compare", "s.yaml", "--vary", "preemption.enabled=true,false", "--html", "page.html"],
+  ]);
+  expect(await card(page, "Containers killed").innerText()).toMatch(/true\s+2\s.*false\s+0/s);
+});
+
+test("conform writes what failed, and what to change", async () => {
+  const conform = (...am) => [["conform", "--case", "register", "--html", "page.html", "--", ...am]];
+  const { page: failing } = await open(conform("true"));
+  expect(await card(failing, "Failed").innerText()).toContain("What to change");
+  const { page: passing } = await open(conform(process.execPath, BIN, "am"));
+  expect(await passing.locator("header .badge").textContent()).toBe("pass");
+});
