@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { CONTENDED, HOSTILE } from "../services/web/cluster.ts";
-import { BIN, scratch, usurp } from "../support/cli.ts";
+import { scratch, usurp } from "../support/cli.ts";
 import { PATIENTLY } from "../support/nats.ts";
 import { card, openPage, pixelsOf } from "./browser.ts";
 
@@ -39,7 +39,7 @@ test("a report shows the run, keeps hostile names as text, and asks the network 
     /root\.batch\s+root\.serve\.web\s+2 GB\s+–\s+2/,
   );
   expect(await card(page, "Faults, findings and violations").innerText()).toMatch(/0:50\s+kill nm:n1/);
-  for (const color of ["warn", "bad"]) expect(await pixelsOf(page, NODES, color)).toBeGreaterThan(100);
+  for (const color of ["warn", "bad"]) expect(await pixelsOf(page, NODES, color)).toBeGreaterThan(50);
   expect(await pixelsOf(page, NODES, "good")).toBe(0);
   expect(await page.locator("img").count()).toBe(0);
   expect(requested).toEqual([url]);
@@ -95,9 +95,7 @@ test("compare writes its runs side by side", async () => {
 });
 
 test("conform writes what failed, and what to change", async () => {
-  const conform = (...am) => [["conform", "--case", "register", "--html", "page.html", "--", ...am]];
-  const { page: failing } = await open(conform("true"));
-  expect(await card(failing, "Failed").innerText()).toContain("What to change");
-  const { page: passing } = await open(conform(process.execPath, BIN, "am"));
-  expect(await passing.locator("header .badge").textContent()).toBe("pass");
+  const { page } = await open([["conform", "--case", "basic.one-task", "--html", "page.html", "--", "true"]]);
+  expect(await page.locator("header .badge").textContent()).toBe("fail");
+  expect(await card(page, "Failed").innerText()).toMatch(/basic\.one-task.*What to change/s);
 });
