@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
-import { NatsServer } from "../../shared/runtime/nats/server.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { caseScenario } from "./case-scenario.ts";
 import { CASES } from "./cases/index.ts";
-import { livePlayer, playCase } from "./play-case.ts";
+import { livePlayer, ServerPool } from "./live-player.ts";
+import { playCase } from "./play-case.ts";
 import type { ConformResult } from "./result.ts";
 import { checkFeatures, readKnownFailures, selectCases } from "./selection.ts";
 import { runSuite, type SuiteOptions } from "./suite.ts";
@@ -33,12 +33,12 @@ export async function conform(options: ConformOptions): Promise<ConformResult> {
   const lacks = checkFeatures(options.lacks ?? []);
   const knownFailures = options.knownFailures ? await readKnownFailures(options.knownFailures, CASES) : [];
   const jobs = options.jobs ?? Math.min(MOST_JOBS, JOBS_PER_CORE * availableParallelism());
-  const server = await NatsServer.start();
-  const play = { player: livePlayer(server), expiryMs, signal };
+  const servers = new ServerPool();
+  const play = { player: livePlayer(servers), expiryMs, signal };
   try {
     const suite = { command, jobs, lacks, knownFailures, signal, onCase };
     return await runSuite(cases, (each) => playCase(each, caseScenario(each, command), play), suite);
   } finally {
-    await server.close();
+    await servers.close();
   }
 }

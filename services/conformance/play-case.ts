@@ -1,14 +1,11 @@
 import type { Event } from "../../shared/protocol/events.ts";
 import { isBlameless } from "../../shared/protocol/exit-status.ts";
 import { attemptId, parseContainerId } from "../../shared/protocol/ids.ts";
-import type { NatsServer } from "../../shared/runtime/nats/server.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
-import { runScenario } from "../cluster/live/run.ts";
 import type { Case } from "./cases/case.ts";
 import { Judge } from "./judge/judge.ts";
 import { type CaseResult, judgedCase } from "./result.ts";
 
-const TICK_MS = 100;
 const OUTPUT_KEPT = 4000;
 const ENDS_OF_FAULTS = new Set(["heal", "restart", "resume"]);
 
@@ -29,30 +26,6 @@ export interface PlayOptions {
   readonly signal?: AbortSignal | undefined;
 }
 
-/** The RM and the NMs run in this process, over NATS, so that a case starts no process but its AM. */
-export function livePlayer(server: NatsServer): Player {
-  return async (scenario, { onEvent, onOutput, onTick, signal }) => {
-    let last: { t: number; wallMs: number } | undefined;
-    const ticker = setInterval(() => last && onTick(last.t + performance.now() - last.wallMs), TICK_MS);
-    const stamped = (event: Event) => {
-      last = { t: event.t, wallMs: performance.now() };
-      onEvent(event);
-    };
-    try {
-      await runScenario(scenario, {
-        server,
-        inProcess: true,
-        logLevel: "silent",
-        onEvent: stamped,
-        onOutput,
-        signal,
-      });
-    } finally {
-      clearInterval(ticker);
-    }
-  };
-}
-
 /** The wire cannot show that a process has ended, so the judge is told. */
 function reportExits(event: Event, judge: Judge): void {
   if (event.type === "fault" && event.do === "kill") {
@@ -67,7 +40,8 @@ function reportExits(event: Event, judge: Judge): void {
 export async function playCase(each: Case, scenario: Scenario, options: PlayOptions): Promise<CaseResult> {
   const startedMs = performance.now();
   const racks = new Map(scenario.nodes.map(({ name, rack }) => [name, rack]));
-  const setting = { tasks: scenario.apps[0]?.tasks, racks, expiryMs: options.expiryMs };
+  const tasks = scenario.apps[0]?.tasks;
+  const setting = { tasks: tasks?.length ? tasks : undefined, racks, expiryMs: options.expiryMs };
   const judge = new Judge(setting, each.needs, scenario.faults.length);
   const over = new AbortController();
   let output = "";

@@ -17,8 +17,8 @@ const commaList = (text: string, earlier: string[] = []) => [...earlier, ...text
 
 function expiry(text: string): number {
   const ms = parseDuration(text) ?? 0;
-  if (ms >= 3000 && ms <= 600_000) return ms;
-  throw new InvalidArgumentError("Give a time from 3s to 10m.");
+  if (ms >= 12_000 && ms <= 600_000) return ms;
+  throw new InvalidArgumentError("Give a time from 12s to 10m.");
 }
 
 export function register(program: Command): void {

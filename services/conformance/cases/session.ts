@@ -31,7 +31,7 @@ export const SESSION_CASES: Case[] = [
   {
     id: "basic.steady",
     about: "Tasks run on, and the AM has only to keep its heartbeat",
-    rules: [3, 5, 6, 10, 11, 12, 13, 28],
+    rules: [1, 2, 3, 5, 6, 10, 11, 12, 13, 26, 28, 29],
     needs: ["running"],
   },
   {

@@ -39,7 +39,7 @@ export const reply = (call: Call) => ({ type: "message", kind: "reply", call });
 
 const disturb = (call: Call, only: "request" | "reply", how: Yaml) => ({
   do: "network",
-  target: AM,
+  target: "am",
   call,
   only,
   ...how,

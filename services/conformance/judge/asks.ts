@@ -33,12 +33,9 @@ export class AskWatcher implements Watcher {
   }
 
   answered(reply: Answered): void {
-    const { docket, pending } = this.#account;
+    const { pending } = this.#account;
     if (reply.call !== "allocate") return;
     if (reply.error === "ApplicationMasterNotRegisteredException") this.#forget(reply);
-    if (reply.error === "InvalidLabelResourceRequestException") {
-      docket.must(6, "it asked for a label that it may not use", reply.request, reply);
-    }
     for (const grant of reply.body?.allocatedContainers ?? []) {
       pending.set(rowKey(grant), Math.max(0, (pending.get(rowKey(grant)) ?? 0) - 1));
     }
@@ -62,6 +59,8 @@ export class AskWatcher implements Watcher {
   #checkLimits(row: ResourceRequest, request: Allocate): void {
     const { docket, maximum } = this.#account;
     const { memory, vcores } = row.capability;
+    const label = row.nodeLabelExpression;
+    if (label) docket.must(6, `it asked for the label ${label}, which no node has`, request);
     if (row.numContainers < 0) docket.must(6, `it asked for ${row.numContainers} containers`, request);
     if (maximum && (memory < 0 || vcores < 0 || memory > maximum.memory || vcores > maximum.vcores)) {
       const limit = `${maximum.memory} MB and ${maximum.vcores} vcores`;

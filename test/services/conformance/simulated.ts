@@ -17,5 +17,5 @@ export async function judgeSimulated(id, createAm, seed = 1) {
       if (error !== over) throw error;
     });
   };
-  return playCase(each, { ...caseScenario(each, undefined), seed }, { player, expiryMs: 6000 });
+  return playCase(each, { ...caseScenario(each, undefined), seed }, { player, expiryMs: 12_000 });
 }

@@ -1,0 +1,57 @@
+import { describe, expect, test } from "vitest";
+import { CASES } from "../../../services/conformance/cases/index.ts";
+import { RULES } from "../../../services/conformance/rules.ts";
+import { scoreOf } from "../../../services/conformance/score.ts";
+import { BROKEN, flawed } from "./broken-ams.ts";
+import { judgeSimulated } from "./simulated.ts";
+
+const choosing = (onPreempt) => flawed({ job: () => ({ onPreempt }) });
+
+test.each(CASES.map(({ id }) => id))("the built-in AM passes %s", async (id) => {
+  expect(await judgeSimulated(id, flawed({}))).toMatchObject({ verdict: "pass", breaches: [] });
+});
+
+test.each(BROKEN)("rule %i (%s) catches, in %s, an AM that %s", async (rule, level, id, _, flaw) => {
+  const { verdict, rules, tests, breaches } = await judgeSimulated(id, flawed(flaw));
+  expect({ verdict, rules }).toEqual({ verdict: level === "must" ? "fail" : "warn", rules: [rule] });
+  expect(tests).toContain(rule);
+  expect(breaches.at(-1).text).toBe(RULES[rule][level]);
+});
+
+test("every rule has a broken AM at each of its levels", () => {
+  const levels = Object.entries(RULES).flatMap(([number, rule]) =>
+    ["must", "should"].filter((level) => level in rule).map((level) => `${number} ${level}`),
+  );
+  expect(new Set(BROKEN.map(([rule, level]) => `${rule} ${level}`))).toEqual(new Set(levels));
+});
+
+test("no two cases share an id, and no id is the start of another", () => {
+  const ids = CASES.map(({ id }) => `${id}.`);
+  expect(ids.filter((id, i) => ids.some((other, j) => i !== j && other.startsWith(id)))).toEqual([]);
+});
+
+test("a case whose situation does not arise is skipped, and says which", async () => {
+  expect(await judgeSimulated("save.slow.full", choosing("release"))).toMatchObject({
+    verdict: "skipped",
+    reason: "it never came about that a checkpoint was stored",
+  });
+});
+
+describe("the score", () => {
+  const scored = async (onPreempt) =>
+    (await judgeSimulated("notice.every-task.full", choosing(onPreempt))).score;
+
+  test("tells the three choices apart", async () => {
+    const [ignore, release, checkpoint] = await Promise.all(["ignore", "release", "checkpoint"].map(scored));
+    expect(ignore).toMatchObject({ notices: 3, honouredShare: 0, savedShare: 0 });
+    expect(release).toMatchObject({ notices: 3, honouredShare: 1, savedShare: 0 });
+    expect(checkpoint).toMatchObject({ notices: 3, honouredShare: 1, savedShare: 1, lostGbSeconds: 0 });
+    expect(checkpoint.savedGbSeconds).toBeCloseTo(release.lostGbSeconds, 2);
+    // Three tasks of 1 GB work on through a grace of 3 s.
+    expect(ignore.lostGbSeconds - release.lostGbSeconds).toBeCloseTo(9, 0);
+  });
+
+  test("claims nothing where nothing was measured", () => {
+    expect(scoreOf([])).toMatchObject({ honouredShare: null, savedShare: null });
+  });
+});
