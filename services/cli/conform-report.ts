@@ -24,7 +24,7 @@ function groupBy(cases: readonly CaseResult[], keyOf: (result: CaseResult) => st
 /** One fault in an AM breaks the same rule in many cases, so only the first is told in full. */
 function problems(
   { cases, command }: ConformResult,
-  { expiry }: ConformFlags,
+  { expiry, hadoop }: ConformFlags,
   verdict: "warn" | "fail",
 ): string[] {
   const broken = cases.filter(
@@ -33,7 +33,7 @@ function problems(
   return groupBy(broken, ({ rules }) => rules.join()).flatMap(([first, ...others]) => {
     if (!first) return [];
     const output = first.output.trimEnd().split(/\r?\n/).slice(-OUTPUT_LINES);
-    const options = `--case ${first.id}${expiry ? ` --expiry ${expiry}ms` : ""}`;
+    const options = `${hadoop ? "--hadoop " : ""}--case ${first.id}${expiry ? ` --expiry ${expiry}ms` : ""}`;
     const lines = [
       ...first.breaches.flatMap(describeBreach),
       ...(first.output ? ["The AM's last output:", ...output.map((line) => `  ${line}`)] : []),
@@ -68,8 +68,8 @@ function scoreLines(score: Score): string[] {
         "notices honoured in time",
         `${score.honoured} of ${score.notices} (${formatPercent(score.honouredShare)})`,
       ],
-      ["work saved", `${work(score.savedGbSeconds)}${saved}`],
-      ["work lost", work(score.lostGbSeconds)],
+      ["work saved", score.savedGbSeconds === null ? "unknown" : `${work(score.savedGbSeconds)}${saved}`],
+      [score.savedGbSeconds === null ? "work lost, at most" : "work lost", work(score.lostGbSeconds)],
       ["held past the need", work(score.heldGbSeconds)],
     ],
   );

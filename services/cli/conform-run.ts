@@ -2,6 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { CASES } from "../conformance/cases/index.ts";
 import { conform } from "../conformance/conform.ts";
+import { runnableHadoopCases } from "../conformance/hadoop/cases.ts";
 import { junitXml } from "../conformance/junit.ts";
 import type { CaseResult } from "../conformance/result.ts";
 import { selectCases } from "../conformance/selection.ts";
@@ -12,7 +13,9 @@ import { table } from "./table.ts";
 import { print, printResult } from "./terminal.ts";
 
 export function listCases(flags: ConformFlags): void {
-  const cases = selectCases(CASES, flags.case ?? []).map(({ id, about, rules, uses = [] }) => ({
+  const { hadoop, quick, case: names = [] } = flags;
+  const chosen = hadoop ? runnableHadoopCases({ cases: names, quick }) : selectCases(CASES, names);
+  const cases = chosen.map(({ id, about, rules, uses = [] }) => ({
     id,
     about,
     rules,
@@ -34,7 +37,7 @@ async function write(file: string | undefined, text: string, flag = "w"): Promis
 }
 
 export async function runConform(command: string[], flags: ConformFlags): Promise<void> {
-  const { case: cases, lacks, knownFailures, jobs, expiry: expiryMs } = flags;
+  const { case: cases, lacks, knownFailures, jobs, expiry: expiryMs, hadoop, quick } = flags;
   // A path that cannot be written is found out now, and not after the whole run.
   await write(flags.junit, "", "a");
   await write(flags.html, "", "a");
@@ -44,6 +47,8 @@ export async function runConform(command: string[], flags: ConformFlags): Promis
   const result = await conform({
     command,
     cases,
+    hadoop,
+    quick,
     lacks,
     knownFailures,
     jobs,

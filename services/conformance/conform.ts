@@ -16,6 +16,10 @@ const MOST_JOBS = 12;
 export interface ConformOptions extends Pick<SuiteOptions, "command" | "signal" | "onCase"> {
   /** Ids, or their first parts such as `notice`. All, if there are none. */
   readonly cases?: readonly string[] | undefined;
+  /** The command is a Hadoop client, which submits the AM. */
+  readonly hadoop?: boolean | undefined;
+  /** With `hadoop`, a few telling cases. */
+  readonly quick?: boolean | undefined;
   readonly lacks?: readonly string[] | undefined;
   /** The path of a file that lists cases. */
   readonly knownFailures?: string | undefined;
@@ -26,6 +30,7 @@ export interface ConformOptions extends Pick<SuiteOptions, "command" | "signal" 
 
 /** Starts the command once for each case, as the AM of a live cluster, and judges it. */
 export async function conform(options: ConformOptions): Promise<ConformResult> {
+  if (options.hadoop) return (await import("./hadoop/conform.ts")).conformHadoop(options);
   const { command, signal, onCase, expiryMs = DEFAULT_EXPIRY_MS } = options;
   if (!command[0])
     throw new InputError("name the AM's command after --, as in: usurp conform -- python3 my_am.py");

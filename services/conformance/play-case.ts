@@ -12,6 +12,8 @@ const ENDS_OF_FAULTS = new Set(["heal", "restart", "resume"]);
 export interface Hooks {
   onEvent(event: Event): void;
   onOutput(attempt: string, text: string): void;
+  /** For an AM whose process no NM watches. */
+  onExit(attempt: string, code: number): void;
   /** Tells the judge the time when nothing else does. */
   onTick(nowMs: number): void;
   readonly signal: AbortSignal;
@@ -27,10 +29,11 @@ export interface PlayOptions {
 }
 
 /** The wire cannot show that a process has ended, so the judge is told. */
-function reportExits(event: Event, judge: Judge): void {
-  if (event.type === "fault" && event.do === "kill") {
+function reportExits(event: Event, judge: Judge, amContainers: Set<string>): void {
+  if (event.type === "container" && event.am) amContainers.add(event.container);
+  else if (event.type === "fault" && event.do === "kill") {
     for (const address of event.actors) judge.exited(address, 0, true);
-  } else if (event.type === "process" && event.state === "exited" && event.task === undefined) {
+  } else if (event.type === "process" && event.state === "exited" && amContainers.has(event.container)) {
     const code = event.exit ?? 0;
     const attempt = attemptId(event.app, parseContainerId(event.container)?.attempt ?? 1);
     judge.exited(attempt, code, isBlameless(code));
@@ -44,6 +47,7 @@ export async function playCase(each: Case, scenario: Scenario, options: PlayOpti
   const setting = { tasks: tasks?.length ? tasks : undefined, racks, expiryMs: options.expiryMs };
   const judge = new Judge(setting, each.needs, scenario.faults.length);
   const over = new AbortController();
+  const amContainers = new Set<string>();
   let output = "";
   await options.player(scenario, {
     signal: options.signal ? AbortSignal.any([options.signal, over.signal]) : over.signal,
@@ -54,9 +58,10 @@ export async function playCase(each: Case, scenario: Scenario, options: PlayOpti
       if (options.signal?.aborted) return;
       if (event.type === "fault" && !ENDS_OF_FAULTS.has(event.do)) judge.faultFired();
       judge.observe(event);
-      reportExits(event, judge);
+      reportExits(event, judge, amContainers);
       if (judge.over) over.abort();
     },
+    onExit: (attempt, code) => judge.exited(attempt, code, false),
     onTick(nowMs) {
       judge.tick(nowMs);
       if (judge.over) over.abort();

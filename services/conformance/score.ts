@@ -11,8 +11,9 @@ export interface Tally {
   heldGbSeconds: number;
 }
 
-export interface Score extends Tally {
+export interface Score extends Omit<Tally, "savedGbSeconds"> {
   /** Each is null where nothing was measured. */
+  savedGbSeconds: number | null;
   honouredShare: number | null;
   savedShare: number | null;
 }
@@ -30,10 +31,10 @@ export const gbSeconds = (memoryMb: number, ms: number) => (memoryMb / 1024) * (
 const rounded = (value: number) => Math.round(value * 1000) / 1000;
 const share = (part: number, whole: number) => (whole > 0 ? rounded(part / whole) : null);
 
-export function scoreOf(tallies: readonly Tally[]): Score {
+export function scoreOf(tallies: readonly (Tally | Score)[]): Score {
   const sum = emptyTally();
   for (const key of Object.keys(sum) as (keyof Tally)[]) {
-    sum[key] = rounded(tallies.reduce((total, tally) => total + tally[key], 0));
+    sum[key] = rounded(tallies.reduce((total, tally) => total + (tally[key] ?? 0), 0));
   }
   return {
     ...sum,

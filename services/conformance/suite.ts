@@ -15,7 +15,7 @@ export interface SuiteOptions {
 export async function runSuite<Each extends CaseHeading>(
   cases: readonly Each[],
   runCase: (each: Each) => Promise<CaseResult>,
-  options: SuiteOptions,
+  options: SuiteOptions & { whyUnfit?(each: Each): string | undefined },
 ): Promise<ConformResult> {
   const startedMs = performance.now();
   const results = new Map<Each, CaseResult>();
@@ -25,7 +25,8 @@ export async function runSuite<Each extends CaseHeading>(
   };
   for (const each of cases) {
     const lacking = each.uses?.find((feature) => options.lacks.includes(feature));
-    if (lacking) record(each, skippedCase(each, `the AM lacks ${lacking}`));
+    const reason = lacking ? `the AM lacks ${lacking}` : options.whyUnfit?.(each);
+    if (reason) record(each, skippedCase(each, reason));
   }
   const [opener, ...waiting] = cases.filter((each) => !results.has(each));
   if (opener) record(opener, await runCase(opener));

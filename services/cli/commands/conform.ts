@@ -1,9 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseDuration } from "../../../shared/scenario/units.ts";
 import { integerIn, type JsonFlag, jsonOption, withExamples } from "../flags.ts";
 
 export interface ConformFlags extends JsonFlag {
   list?: boolean;
+  hadoop?: boolean;
+  quick?: boolean;
   case?: string[];
   lacks?: string[];
   knownFailures?: string;
@@ -27,6 +29,8 @@ export function register(program: Command): void {
     .description("judge an AM, in any language, on the protocol and on preemption")
     .usage("[options] -- COMMAND...")
     .argument("[command...]", "starts one attempt of the AM")
+    .option("--hadoop", "COMMAND is a Hadoop client, such as spark-submit; what it submits is really run")
+    .addOption(new Option("--quick", "with --hadoop, only a few telling cases").implies({ hadoop: true }))
     .option("--list", "list the cases, and run none")
     .option("--case <ids>", "only these cases, or families such as notice; repeatable", commaList)
     .option(
@@ -35,8 +39,12 @@ export function register(program: Command): void {
       commaList,
     )
     .option("--known-failures <file>", "cases that are expected to fail, one a line")
-    .option("--jobs <n>", "cases at once (default: 3 for each core, up to 12)", integerIn(1, 64))
-    .option("--expiry <time>", "how long the AM may be silent (default: 15s)", expiry)
+    .option(
+      "--jobs <n>",
+      "cases at once (default: 3 for each core, up to 12; 1 with --hadoop)",
+      integerIn(1, 64),
+    )
+    .option("--expiry <time>", "how long the AM may be silent (default: 15s; 90s with --hadoop)", expiry)
     .option("--junit <file>", "also write the result as JUnit XML")
     .option("--html <file>", "also write it as a self-contained page")
     .addOption(jsonOption())
@@ -49,5 +57,6 @@ export function register(program: Command): void {
     command,
     "usurp conform -- usurp am",
     "usurp conform --case notice --lacks checkpoint -- python3 my_am.py",
+    "usurp conform --hadoop --quick -- spark-submit --master yarn app.py",
   );
 }

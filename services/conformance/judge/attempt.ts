@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { DemandWatcher } from "../hadoop/demand.ts";
 import type { Tally } from "../score.ts";
 import { Account, isLive, type Setting, type Watcher } from "./account.ts";
 import { AskWatcher } from "./asks.ts";
@@ -56,7 +57,7 @@ export class AttemptJudge {
       this.#notices,
       this.#saves,
     ];
-    if (workload) this.#watchers.push(new WorkloadWatcher(account, workload));
+    this.#watchers.push(workload ? new WorkloadWatcher(account, workload) : new DemandWatcher(account));
   }
 
   /** Whether the cluster still owes the AM the end of something. */
