@@ -12,10 +12,12 @@ export {
   chaos,
 } from "./chaos.ts";
 export { checkRun } from "./check.ts";
+export { type CompareOptions, type Comparison, compare, compareRuns } from "./compare.ts";
 export { type ConfigurationReport, describeConfiguration, type QueueReport } from "./config.ts";
 export { type CaseResult, type ConformOptions, type ConformResult, conform } from "./conform.ts";
 export type { RunControls } from "./controls.ts";
 export { type Explanation, explain } from "./explain.ts";
+export { type LeafProbe, type Probe, probe } from "./probe.ts";
 export { report } from "./report.ts";
 export { type RunOptions, run } from "./run.ts";
 export { type SimulateOptions, simulate } from "./simulate.ts";

@@ -6,7 +6,7 @@ import type { Event } from "../../shared/protocol/events.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
-import { Checker, type CheckerOptions } from "./checker.ts";
+import { Checker } from "./checker.ts";
 import { EVENTS_FILE, readEvents } from "./read-events.ts";
 
 /** What the checker knew when the log was last rotated. `events.jsonl` goes on from there. */
@@ -54,17 +54,14 @@ function recordedWallMs(folder: string): number {
   }
 }
 
-export interface ReplayOptions extends Omit<CheckerOptions, "snapshot"> {
+export interface ReplayOptions {
   /** Called with each event, once the checker has it. */
   onEvent?: ((event: Event, checker: Checker) => void) | undefined;
 }
 
 /** A checker that has read the whole log. */
-export async function replayRun(
-  run: SavedRun,
-  { onEvent, ...options }: ReplayOptions = {},
-): Promise<Checker> {
-  const checker = new Checker(run.scenario, { ...options, snapshot: run.snapshot });
+export async function replayRun(run: SavedRun, { onEvent }: ReplayOptions = {}): Promise<Checker> {
+  const checker = new Checker(run.scenario, { snapshot: run.snapshot });
   let count = 0;
   for (const event of readEvents(run.folder)) {
     checker.observe(event);

@@ -88,8 +88,9 @@ export interface JobFigures {
   preemption: PreemptionFigures;
   /** Why it failed, was killed or is unfinished, as a phrase. */
   why: string | undefined;
-  /** The RM's reason, if it is still waiting for room. */
+  /** If it is still waiting for room: the RM's reason, and the same in words, with the setting responsible. */
   blocked: BlockReason | undefined;
+  because: string | undefined;
 }
 
 /** What one queue lost to another. `to` is absent for a shrunken node or an injected fault. */

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import * as am from "./commands/am.ts";
 import * as chaos from "./commands/chaos.ts";
 import * as check from "./commands/check.ts";
+import * as compare from "./commands/compare.ts";
 import * as config from "./commands/config.ts";
 import * as conform from "./commands/conform.ts";
 import * as explain from "./commands/explain.ts";
@@ -18,12 +19,7 @@ import * as up from "./commands/up.ts";
 
 /** Each command's module, under its heading in the help. */
 export const COMMANDS: Record<string, { register(program: Command): void }[]> = {
-  "Run a scenario:": [
-    sim,
-    run,
-    scenarios,
-    // compare
-  ],
+  "Run a scenario:": [sim, run, scenarios, compare],
   "Understand a run or a configuration:": [explain, report, check, config],
   "Test an AM or a policy:": [conform, chaos],
   "Keep a cluster up:": [up, submit, fault, status],

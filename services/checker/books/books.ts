@@ -1,4 +1,4 @@
-/** Everything that the checker knows. Apart from `onForgotten`, it is all plain data. */
+/** Everything that the checker knows. It is all plain data. */
 import type { EndEvent, Stamp, StartEvent } from "../../../shared/protocol/events.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
 import type { AppSpec, Revision, Scenario } from "../../../shared/scenario/model.ts";
@@ -21,7 +21,6 @@ export interface Life {
 
 export interface Books {
   scenario: Scenario;
-  onForgotten: ((container: ContainerAccount) => void) | undefined;
   remarks: Remarks;
   nowMs: number;
   events: number;
@@ -84,7 +83,6 @@ export function openBooks(scenario: Scenario): Books {
   const { scheduler, preemption, apps } = scenario;
   return {
     scenario,
-    onForgotten: undefined,
     remarks: newRemarks(),
     nowMs: 0,
     events: 0,

@@ -114,7 +114,5 @@ export function retire(books: Books, container: ContainerAccount): void {
   if (!oldest) return;
   oldest.retired = false;
   // A new RM or a late start may have brought it back.
-  if (!isOver(oldest)) return;
-  books.containers.delete(oldest.id);
-  books.onForgotten?.(oldest);
+  if (isOver(oldest)) books.containers.delete(oldest.id);
 }

@@ -5,7 +5,7 @@ import type { AppAccount } from "../books/accounts.ts";
 import { noPreemption } from "../books/amounts.ts";
 import { hasSucceeded } from "../books/apps.ts";
 import { type Books, tasksOf } from "../books/books.ts";
-import { becauseOf } from "../explain/reasons.ts";
+import { becauseOf, describeDelay } from "../explain/reasons.ts";
 import type { Beside, JobFigures, PreemptionFigures, Replay } from "../summary.ts";
 
 /** A repeated name gets #2, #3, and so on. The scenario's own names are never given to another app. */
@@ -55,6 +55,7 @@ export function jobFigures(books: Books, app: AppAccount, moreUseless?: number):
     preemption: preemptionFigures(app.preemption, moreUseless),
     why: whyNotDone(books, app),
     blocked: app.blocked?.delay.reason,
+    because: app.blocked && describeDelay(books, app, app.blocked.delay),
   };
 }
 
@@ -75,6 +76,7 @@ export function unsubmittedFigures(spec: AppSpec): JobFigures {
     preemption: noPreemption(),
     why: `due at ${formatDuration(spec.atMs)}`,
     blocked: undefined,
+    because: undefined,
   };
 }
 

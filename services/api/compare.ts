@@ -1,0 +1,97 @@
+import { InputError } from "../../shared/scenario/input-error.ts";
+import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
+import type { Scenario } from "../../shared/scenario/model.ts";
+import type { Summary, Verdict } from "../checker/summary.ts";
+import { simulateScenario } from "../cluster/simulate.ts";
+import { checkRun } from "./check.ts";
+import { type Probe, type ProbeControls, probeScenario } from "./probe.ts";
+import { subfolders, worstOf } from "./several-runs.ts";
+
+const MOST_COMBINATIONS = 256;
+
+type Value = string | number | boolean;
+
+export interface CompareOptions extends ScenarioInput, ProbeControls {
+  /** The values to try for each key: `hadoop`, `trace`, `nodes`, `seed`, `until`, or any key of `set`. */
+  vary: Record<string, readonly Value[]>;
+}
+
+export interface Variant {
+  label: string;
+  settings: Record<string, Value>;
+  folder: string | undefined;
+}
+
+export interface Comparison {
+  /** The worst of all. */
+  verdict: Verdict;
+  runs: (Variant & { summary: Summary })[];
+  /** In place of runs, when there is no workload. */
+  probes: (Variant & { probe: Probe })[];
+}
+
+/**
+ * Simulates each combination of values, as `usurp compare` does.
+ *
+ * @example
+ * const { runs } = await compare({ scenario: "rebalance", vary: { policy: ["planned", "hadoop"] } });
+ */
+export async function compare({
+  vary,
+  out,
+  onProgress,
+  signal,
+  ...input
+}: CompareOptions): Promise<Comparison> {
+  // All are read first, so that a mistake in the last one costs no time and leaves no folder.
+  const variants: [Record<string, Value>, Scenario][] = [];
+  for (const settings of combinations(vary))
+    variants.push([settings, await loadScenario(varied(input, settings))]);
+  const folderFor = subfolders(out);
+  const comparison: Comparison = { verdict: "pass", runs: [], probes: [] };
+  for (const [index, [settings, scenario]] of variants.entries()) {
+    if (signal?.aborted) return { ...judged(comparison), verdict: "unknown" };
+    const label = Object.entries(settings)
+      .map((pair) => pair.join("="))
+      .join(" ");
+    const variant = { label, settings, folder: folderFor(index, label) };
+    const controls = { out: variant.folder, onProgress, signal };
+    if (scenario.apps.length === 0)
+      comparison.probes.push({ ...variant, probe: await probeScenario(scenario, controls) });
+    else comparison.runs.push({ ...variant, summary: await simulateScenario(scenario, controls) });
+  }
+  return judged(comparison);
+}
+
+/** Checks saved runs again, and puts them side by side. */
+export async function compareRuns(folders: readonly string[]): Promise<Comparison> {
+  const runs: Comparison["runs"] = [];
+  for (const folder of folders)
+    runs.push({ label: folder, settings: {}, folder, summary: await checkRun(folder) });
+  return judged({ runs, probes: [] });
+}
+
+function judged({ runs, probes }: Omit<Comparison, "verdict">): Comparison {
+  const results = [...runs.map(({ summary }) => summary), ...probes.map(({ probe }) => probe)];
+  return { verdict: worstOf(results.map(({ verdict }) => verdict)), runs, probes };
+}
+
+function combinations(vary: CompareOptions["vary"]): Record<string, Value>[] {
+  const keys = Object.entries(vary);
+  const count = keys.reduce((product, [, values]) => product * values.length, 1);
+  if (count < 2) throw new InputError("there is nothing to compare. Give --vary KEY=A,B, or two run folders");
+  if (count > MOST_COMBINATIONS) {
+    throw new InputError(`--vary makes ${count} combinations, and the limit is ${MOST_COMBINATIONS}`);
+  }
+  return keys.reduce<Record<string, Value>[]>(
+    (sofar, [key, values]) =>
+      sofar.flatMap((settings) => values.map((value) => ({ ...settings, [key]: value }))),
+    [{}],
+  );
+}
+
+/** A varied key wins over the flag that stands for it. */
+function varied(input: ScenarioInput, { hadoop, ...set }: Record<string, Value>): ScenarioInput {
+  const hadoopConf = [...(input.hadoopConf ?? []), ...(hadoop === undefined ? [] : [String(hadoop)])];
+  return { ...input, hadoopConf, set: { ...input.set, ...set } };
+}

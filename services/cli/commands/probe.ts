@@ -1,0 +1,56 @@
+/** What `usurp sim` does with a configuration that has no workload. */
+import { formatDuration, formatMemory, formatPercent } from "../../../shared/format/units.ts";
+import type { Scenario } from "../../../shared/scenario/model.ts";
+import { type LeafProbe, type Probe, probeScenario } from "../../api/probe.ts";
+import { exitWith, interruption } from "../exit.ts";
+import type { ScenarioFlags } from "../flags.ts";
+import { withProgress } from "../progress.ts";
+import { type Cell, table } from "../table.ts";
+import { colors, printResult, safe, section, verdictBadge } from "../terminal.ts";
+
+export async function probeAndPrint(scenario: Scenario, flags: ScenarioFlags): Promise<void> {
+  const controls = { out: flags.out, signal: interruption() };
+  const probe = await withProgress((onProgress) => probeScenario(scenario, { ...controls, onProgress }));
+  printResult(flags, probe, renderProbe);
+  exitWith(probe.verdict);
+}
+
+function renderProbe(probe: Probe): string[] {
+  const { verdict, policy, containerMb, waitMs, violations } = probe;
+  const leaves = Object.entries(probe.queues);
+  const rows = leaves.map(([path, leaf]) => [
+    path,
+    formatMemory(leaf.guaranteeMb),
+    leaf.firstContainerMs === undefined ? "-" : formatDuration(leaf.firstContainerMs),
+    outcomeOf(leaf),
+    leaf.preempted || "-",
+  ]);
+  const columns = [
+    "queue",
+    ...["guarantee", "first container", "all of it", "preempted"].map((right) => ({ right })),
+  ];
+  const setting = `policy ${safe(policy)}, containers of ${formatMemory(containerMb)}, ${formatDuration(waitMs)} each`;
+  return [
+    `${verdictBadge(verdict)}  ${colors.bold("Can each queue get its guarantee back?")}  ${colors.dim(setting)}`,
+    "There is no workload, so each leaf in turn asked for its guarantee while the others filled the cluster.",
+    "",
+    ...table(columns, rows),
+    ...section("Why not", whyNot(probe)),
+    ...section(
+      "Violations",
+      violations.map(({ rule, message }) => `  ${colors.red(rule)}: ${safe(message)}`),
+    ),
+  ];
+}
+
+export function outcomeOf({ reached, tookMs, gotMb, wantedMb }: LeafProbe): Cell {
+  if (wantedMb === 0) return { text: "not tried", color: colors.dim };
+  if (tookMs === undefined) return { text: "never", color: colors.red };
+  if (reached) return { text: formatDuration(tookMs), color: colors.green };
+  const part = formatPercent(Math.floor((100 * gotMb) / wantedMb) / 100);
+  return { text: `never: ${part} after ${formatDuration(tookMs)}`, color: colors.yellow };
+}
+
+export function whyNot({ queues }: Probe): string[] {
+  return Object.entries(queues).flatMap(([path, { why }]) => (why ? `  ${safe(path)}: ${safe(why)}` : []));
+}
