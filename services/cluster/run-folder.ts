@@ -4,6 +4,7 @@ import type { Event } from "../../shared/protocol/events.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { saveScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
+import { SNAPSHOT_FILE } from "../checker/saved-run.ts";
 import type { Summary } from "../checker/summary.ts";
 
 const FLUSH_CHARACTERS = 1 << 16;
@@ -11,6 +12,8 @@ const FLUSH_CHARACTERS = 1 << 16;
 /** Where a run is kept. From the moment that it exists it can be checked, whatever then becomes of the run. */
 export class RunFolder {
   readonly path: string;
+  /** Written since the last rotation. */
+  loggedCharacters = 0;
   readonly #remove: () => void;
   #log: number | undefined;
   #unwritten = "";
@@ -39,7 +42,21 @@ export class RunFolder {
 
   flush(): void {
     if (this.#log !== undefined && this.#unwritten) writeFileSync(this.#log, this.#unwritten);
+    this.loggedCharacters += this.#unwritten.length;
     this.#unwritten = "";
+  }
+
+  /** Starts the log afresh behind a snapshot of the checker. The part before is kept until the next time. */
+  rotate(snapshot: Uint8Array): void {
+    const log = join(this.path, "events.jsonl");
+    const snapshotFile = join(this.path, SNAPSHOT_FILE);
+    this.close();
+    // In this order, no crash leaves a snapshot beside events that it already holds.
+    writeFileSync(`${snapshotFile}.part`, snapshot);
+    renameSync(log, join(this.path, "events.1.jsonl"));
+    renameSync(`${snapshotFile}.part`, snapshotFile);
+    this.#log = openSync(log, "wx");
+    this.loggedCharacters = 0;
   }
 
   finish(summary: Summary, jobRuntimeCsv: string): void {
