@@ -94,9 +94,9 @@ export class Admission {
     const smallestRefused = new Map<string, number>();
     for (let index = 0, app = waiting[0]; app; app = waiting[index]) {
       const { memory } = app.amSize;
-      const hopeless = memory >= (smallestRefused.get(app.user) ?? Infinity);
-      const blocker = hopeless ? undefined : this.#blockerOf(app);
-      if (!hopeless && !blocker) {
+      const passedOver = app.state === "NEW_SAVING" || memory >= (smallestRefused.get(app.user) ?? Infinity);
+      const blocker = passedOver ? undefined : this.#blockerOf(app);
+      if (!passedOver && !blocker) {
         this.force(app);
         continue;
       }

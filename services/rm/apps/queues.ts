@@ -62,7 +62,7 @@ export class Queues {
       if (rule.queue === null) return "The placement rules reject it";
       const targets = targetsOf(rule.queue, submission);
       for (const target of targets) {
-        const leaf = this.#resolve(target, rule.create);
+        const leaf = this.#resolve(target, rule);
         if (leaf) return leaf;
       }
       if (rule.otherwise === "reject") return this.#noLeaf(targets[0] ?? rule.queue);
@@ -76,12 +76,13 @@ export class Queues {
     return `There is no leaf queue ${name}; the leaves are ${leaves.slice(0, 10).join(", ")}${leaves.length > 10 ? ", …" : ""}`;
   }
 
-  #resolve(target: string, create: boolean): QueueSpec | undefined {
+  #resolve(target: string, { create, createParents = true }: PlacementRule): QueueSpec | undefined {
     const rooted = target === "root" || target.startsWith("root.") ? target : `root.${target}`;
     const spec = this.get(rooted)?.leaf ? this.get(rooted) : this.get(this.#leafByName.get(target) ?? rooted);
     if (spec) return spec.leaf ? spec : undefined;
     const [parent] = this.lineage(rooted);
     if (!create || !parent?.template || rooted.split(".").includes("")) return undefined;
+    if (!createParents && rooted.lastIndexOf(".") > parent.path.length) return undefined;
     return this.#create(parent, parent.template, rooted);
   }
 
@@ -101,19 +102,22 @@ export class Queues {
   }
 }
 
-function applies(rule: PlacementRule, { user, groups = [], queue }: Submission): boolean {
-  if (rule.user !== undefined && rule.user !== user) return false;
+function applies(rule: PlacementRule, { user, groups = [], queue, applicationName }: Submission): boolean {
+  if ((rule.user ?? user) !== user || (rule.app ?? applicationName) !== applicationName) return false;
+  if ((rule.requested ?? queue) !== queue) return false;
   if (rule.group !== undefined && !groups.includes(rule.group)) return false;
   return !(rule.queue?.includes("%specified") && rule.otherwise === "skip" && queue === "default");
 }
 
 /** One name for each group that the pattern could stand for, in the order to try them. */
-function targetsOf(pattern: string, { user, groups = [], queue }: Submission): string[] {
-  const choices = pattern.includes("%secondary_group") ? groups.slice(1) : [groups[0] ?? user];
-  return choices.map((group) =>
-    pattern.replace(/%(specified|user|primary_group|secondary_group)/g, (_, name) => {
-      if (name === "specified") return queue;
-      return withoutDots(name === "user" ? user : name === "primary_group" ? (groups[0] ?? user) : group);
-    }),
-  );
+function targetsOf(pattern: string, { user, groups = [], queue, applicationName }: Submission): string[] {
+  const [primary = user, ...secondary] = groups;
+  return (pattern.includes("%secondary_group") ? secondary : [primary]).map((group) => {
+    const names = { user, primary_group: primary, secondary_group: group, application: applicationName };
+    return pattern.replace(
+      /%(specified|user|primary_group|secondary_group|application)/g,
+      (_, name: keyof typeof names | "specified") =>
+        name === "specified" ? queue : withoutDots(names[name]),
+    );
+  });
 }

@@ -74,7 +74,8 @@ export class Pass {
     const movable = (hold: Hold) => isClaim(hold) && !hold.pinned && hold.node !== node;
     for (const ask of this.#claims.claimants) {
       while (fits(ask.size, this.#room) && ask.label === node.partition.label && ask.localityOn(node)) {
-        const claim = ask.holds.findLast((hold) => movable(hold) && isFirm(hold)) ?? ask.holds.findLast(movable);
+        const claim =
+          ask.holds.findLast((hold) => movable(hold) && isFirm(hold)) ?? ask.holds.findLast(movable);
         if (!claim || !this.#claims.fitsUnderMaxima(claim)) break;
         this.#grant(ask, claim);
         this.#claims.review(claim.node);
@@ -145,7 +146,9 @@ export class Pass {
       const withWaits = { ...ask.size };
       if (leaf) take(withWaits, leaf.waiting, -1);
       if (ask.holds.length >= ask.count || (leaf && queueAtMax(leaf, withWaits))) {
-        const poorer = ask.holds.find((hold) => !isClaim(hold) && hold.node.freeMemory < Math.min(node.freeMemory, ask.size.memory));
+        const poorer = ask.holds.find(
+          (hold) => !isClaim(hold) && hold.node.freeMemory < Math.min(node.freeMemory, ask.size.memory),
+        );
         if (!poorer) return;
         this.#cluster.drop(poorer);
       }
@@ -159,7 +162,8 @@ export class Pass {
     const node = this.#node;
     const unlabelled = this.#cluster.partitions.get(DEFAULT_PARTITION);
     if (!unlabelled || this.#waiters.length > 0) return;
-    const barred = ({ spec }: Queue) => !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
+    const barred = ({ spec }: Queue) =>
+      !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
     for (const ask of asksInOrder(unlabelled.root, this.#cluster, barred)) {
       if (ask.am || !fits(ask.size, this.#room) || !ask.localityOn(node)) continue;
       if (this.#cluster.now() - ask.sinceMs < this.#cluster.heartbeatMs) this.unsettled = true;

@@ -3,7 +3,15 @@ import type { NoticeReason } from "../../../../shared/protocol/events.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Account, Queue } from "../../ledger/account.ts";
 import type { AppAccount, Ask, Cluster } from "../../policy.ts";
-import { aboveGuarantee, branches, contested, HAIR, standing, standingOnMinimum, taskless } from "./standing.ts";
+import {
+  aboveGuarantee,
+  branches,
+  contested,
+  HAIR,
+  standing,
+  standingOnMinimum,
+  taskless,
+} from "./standing.ts";
 
 /** Whether a branch stays within its guarantee with one more container. */
 export function withinGuarantee(branch: Account, size: Resource): boolean {

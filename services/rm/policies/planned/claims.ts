@@ -1,7 +1,15 @@
 import { NOTHING } from "../../../../shared/protocol/resource.ts";
 import { fits } from "../../ledger/tally.ts";
 import { exceedsMax, hasOwnMax } from "../../limits.ts";
-import { type App, type Ask, type Cluster, type Container, type Hold, isPolicyNotice, type Node } from "../../policy.ts";
+import {
+  type App,
+  type Ask,
+  type Cluster,
+  type Container,
+  type Hold,
+  isPolicyNotice,
+  type Node,
+} from "../../policy.ts";
 import { clearing, isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
 import type { Step } from "./round.ts";
 
@@ -41,7 +49,10 @@ export class Claims {
       for (const [container] of notices) this.#shedding.add(container.node);
       this.claimants.add(ask);
       if (!firm) continue;
-      claim.dueMs = Math.max(cluster.now(), ...[...node.containers].map(({ notice }) => notice?.deadlineMs ?? 0));
+      claim.dueMs = Math.max(
+        cluster.now(),
+        ...[...node.containers].map(({ notice }) => notice?.deadlineMs ?? 0),
+      );
       this.repay(ask.app);
     }
     const victims = steps.flatMap(({ notices }) => notices.map(([container]) => container));
@@ -60,7 +71,8 @@ export class Claims {
   /** Claims on leftovers are made afresh by each round, so that they never stand in a better ask's way. */
   beforeRound(): void {
     for (const ask of this.claimants) {
-      for (const hold of ask.holds.filter(isClaim)) if (!isFirm(hold) && !hold.pinned) this.#cluster.drop(hold);
+      for (const hold of ask.holds.filter(isClaim))
+        if (!isFirm(hold) && !hold.pinned) this.#cluster.drop(hold);
       if (ask.held === 0) this.claimants.delete(ask);
     }
     this.#dropHopeless();
@@ -73,7 +85,8 @@ export class Claims {
       for (const hold of ask.holds.filter(isClaim).reverse()) {
         const { node } = hold;
         const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
-        if (overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node))) this.#cluster.drop(hold);
+        if (overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node)))
+          this.#cluster.drop(hold);
       }
     }
   }
@@ -144,7 +157,8 @@ export class Claims {
       if (!isFirm(claim) && !claim.pinned) return false;
       take(unclaimed, claim.ask.size);
       const room = { ...unclaimed };
-      for (const other of others) if ((other.notice?.deadlineMs ?? 0) <= claim.dueMs) take(room, other.size, -1);
+      for (const other of others)
+        if ((other.notice?.deadlineMs ?? 0) <= claim.dueMs) take(room, other.size, -1);
       return !fits(NOTHING, room);
     });
   }

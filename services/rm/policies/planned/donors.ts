@@ -50,7 +50,9 @@ export class Donors {
       child.used.count > child.warned.count &&
       (!own || child === own || !(child instanceof Queue) || asker?.couldTakeFrom(own, child));
     // The first usually suffices, so each is found when needed, and nothing is sorted.
-    const ranks = childrenOf(account).flatMap((child, index) => (mayGive(child) ? new Rank(child, index) : []));
+    const ranks = childrenOf(account).flatMap((child, index) =>
+      mayGive(child) ? new Rank(child, index) : [],
+    );
     while (ranks.length > 0) {
       const last = ranks.reduce((a, b) => (this.#compareSiblings(a, b) <= 0 ? a : b));
       ranks.splice(ranks.indexOf(last), 1);
@@ -62,7 +64,10 @@ export class Donors {
     const [first, second] = [a.account, b.account];
     if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b, a);
     const byPriority = first.app.priority - second.app.priority;
-    return byPriority || (sharesOut(first.queue, this.#cluster) ? Rank.compare(b, a) : second.app.order - first.app.order);
+    return (
+      byPriority ||
+      (sharesOut(first.queue, this.#cluster) ? Rank.compare(b, a) : second.app.order - first.app.order)
+    );
   }
 
   #tasksOf(account: AppAccount): Container[] {

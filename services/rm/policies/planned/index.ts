@@ -11,7 +11,8 @@ export function plannedPolicy(cluster: Cluster): Policy {
   /** The version at which no ask of a partition passed its limits. */
   const blockedAt = new Map<Partition, number>();
   const borrowersWait = ({ label }: Partition) =>
-    cluster.scheduler.sharedLabels.includes(label) && !!cluster.partitions.get(DEFAULT_PARTITION)?.root.pending.count;
+    cluster.scheduler.sharedLabels.includes(label) &&
+    !!cluster.partitions.get(DEFAULT_PARTITION)?.root.pending.count;
 
   return {
     propagatesMinimums: true,
@@ -19,9 +20,17 @@ export function plannedPolicy(cluster: Cluster): Policy {
     quiet(node) {
       const { partition } = node;
       if (node.holds.length > 0) return node.settledAt === cluster.version;
-      if (partition.root.pending.count === 0 && (partition.label === DEFAULT_PARTITION || !borrowersWait(partition))) return true;
+      if (
+        partition.root.pending.count === 0 &&
+        (partition.label === DEFAULT_PARTITION || !borrowersWait(partition))
+      )
+        return true;
       const { version, scheduler } = cluster;
-      if (node.freeMemory < scheduler.minAllocation.memory || node.freeVcores < scheduler.minAllocation.vcores) return true;
+      if (
+        node.freeMemory < scheduler.minAllocation.memory ||
+        node.freeVcores < scheduler.minAllocation.vcores
+      )
+        return true;
       return node.settledAt === version || blockedAt.get(partition) === version;
     },
 
@@ -50,8 +59,12 @@ export function plannedPolicy(cluster: Cluster): Policy {
       if (own || admitted.inLeaf === 0) return own;
       const size = partition.measure(app.amSize.memory, app.amSize.vcores);
       const limitMb = spec.maxAmShare * partition.measure(guarantee.memory, guarantee.vcores);
-      const crowded = admitted.inLeaf + size > limitMb && admitted.inPartition + size > spec.maxAmShare * partition.total.memory;
-      return crowded && size > 0 ? { reason: "am-limit", queue: leaf, limitMb, usedMb: admitted.inLeaf } : undefined;
+      const crowded =
+        admitted.inLeaf + size > limitMb &&
+        admitted.inPartition + size > spec.maxAmShare * partition.total.memory;
+      return crowded && size > 0
+        ? { reason: "am-limit", queue: leaf, limitMb, usedMb: admitted.inLeaf }
+        : undefined;
     },
 
     askChanged: (ask) => claims.trim(ask),

@@ -31,7 +31,11 @@ export class Rank<T extends Account> {
 
   static compare(this: void, a: Rank<Account>, b: Rank<Account>): number {
     const gap = a.#standing - b.#standing;
-    return a.#tier - b.#tier || a.#priority - b.#priority || (Math.abs(gap) > HAIR ? gap : a.#seniority - b.#seniority);
+    return (
+      a.#tier - b.#tier ||
+      a.#priority - b.#priority ||
+      (Math.abs(gap) > HAIR ? gap : a.#seniority - b.#seniority)
+    );
   }
 }
 
@@ -87,10 +91,16 @@ function* asksOfApp({ app, asks }: AppAccount): Generator<Ask> {
 }
 
 /** Gives each turn to whichever sibling ranks first at that moment. */
-function* interleave<T extends Account>(siblings: T[], asksOf: (account: T) => Generator<Ask>): Generator<Ask> {
+function* interleave<T extends Account>(
+  siblings: T[],
+  asksOf: (account: T) => Generator<Ask>,
+): Generator<Ask> {
   const [only] = siblings;
   if (only && siblings.length === 1) return yield* asksOf(only);
-  const line = new TinyQueue(siblings.map((account, index) => new Rank(account, index)), Rank.compare);
+  const line = new TinyQueue(
+    siblings.map((account, index) => new Rank(account, index)),
+    Rank.compare,
+  );
   const started = new Map<T, Generator<Ask>>();
   for (let first = line.pop(); first; first = line.pop()) {
     const asks = started.get(first.account) ?? asksOf(first.account);

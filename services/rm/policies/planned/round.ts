@@ -58,7 +58,8 @@ export class Round {
   plan(): Step[] {
     const { root } = this.#partition;
     const cluster = this.#cluster;
-    for (const ask of asksInOrder(root, cluster, (queue) => queue.spec.leaf && !this.#couldTake(queue))) this.#serve(ask);
+    for (const ask of asksInOrder(root, cluster, (queue) => queue.spec.leaf && !this.#couldTake(queue)))
+      this.#serve(ask);
     if (this.#shedding.length > 0) for (const ask of asksInOrder(root, cluster, () => false)) this.#ride(ask);
     for (const hold of this.#pencilled.reverse()) cluster.draft.erase(hold);
     for (const take of this.#takes) markTake(cluster, take, false);
@@ -71,14 +72,18 @@ export class Round {
     if (leaf.apps.length > 1 && contested(leaf, this.#cluster)) return true;
     for (let branch = leaf; branch.parent; branch = branch.parent) {
       const entitled =
-        preemption.balanceAfterMs < Infinity || taskless(branch) || withinGuarantee(branch, scheduler.minAllocation);
+        preemption.balanceAfterMs < Infinity ||
+        taskless(branch) ||
+        withinGuarantee(branch, scheduler.minAllocation);
       if (entitled && this.#anyChildGives(branch.parent)) return true;
     }
     return false;
   }
 
   #anyChildGives(parent: Queue): boolean {
-    const gives = this.#hasDonor.get(parent) ?? parent.children.some((child) => child.warned.count > 0 || aboveGuarantee(child));
+    const gives =
+      this.#hasDonor.get(parent) ??
+      parent.children.some((child) => child.warned.count > 0 || aboveGuarantee(child));
     this.#hasDonor.set(parent, gives);
     return gives;
   }
@@ -92,13 +97,16 @@ export class Round {
     const free = queueAtMax(account.queue, size) ? undefined : this.#nodeWithRoom(ask, "now");
     if (free) {
       // Another ask's wait gives way rather than have this one kill.
-      const behindWait = free.holds.some((hold) => hold.kind === "wait" && blocksAsk(hold.ask, ask, this.#cluster));
+      const behindWait = free.holds.some(
+        (hold) => hold.kind === "wait" && blocksAsk(hold.ask, ask, this.#cluster),
+      );
       if (behindWait && this.#search(asker)) this.#claim(asker, { node: free, takes: [] });
       else this.#pencil(ask, free);
       return;
     }
     const shedding = queueAtMaxLater(account.queue, size) ? undefined : this.#nodeWithRoom(ask, "later");
-    const deserved = shedding && [...shedding.containers].every((one) => !one.notice || asker.deserves(one.account));
+    const deserved =
+      shedding && [...shedding.containers].every((one) => !one.notice || asker.deserves(one.account));
     const solution = deserved ? { node: shedding, takes: [] } : this.#search(asker);
     if (solution) this.#claim(asker, solution);
     else this.#explain(asker);
@@ -137,7 +145,8 @@ export class Round {
 
   #nodesFor({ relaxed, places }: Ask): Node[] {
     this.#allNodes ??= [...this.#partition.nodes];
-    if (relaxed || [...places].some(([name, row]) => row.relaxed && !this.#cluster.node(name))) return this.#allNodes;
+    if (relaxed || [...places].some(([name, row]) => row.relaxed && !this.#cluster.node(name)))
+      return this.#allNodes;
     const hosts = [...places.keys()].flatMap((name) => this.#cluster.node(name) ?? []);
     return hosts.filter(({ partition }) => partition === this.#partition);
   }
@@ -148,8 +157,16 @@ export class Round {
     if (typeof shape !== "string") return search(asker, this.#donors, this.#cluster);
     const rivalsInLeaf = account.queue.apps.length > 1 && contested(account.queue, this.#cluster);
     const branch: Account = rivalsInLeaf ? account : account.queue;
-    const family = rivalsInLeaf ? [account.queue.path, ask.app.user, ask.app.priority] : account.queue.parent?.path;
-    const rights = [asker.owed, asker.balances, asker.shareIsDue, asker.within(branch), asker.destitute(branch)];
+    const family = rivalsInLeaf
+      ? [account.queue.path, ask.app.user, ask.app.priority]
+      : account.queue.parent?.path;
+    const rights = [
+      asker.owed,
+      asker.balances,
+      asker.shareIsDue,
+      asker.within(branch),
+      asker.destitute(branch),
+    ];
     const kind = `${family} ${shape} ${rights}`;
     if (standing(branch) >= (this.#failures.get(kind) ?? Infinity)) return undefined;
     const solution = search(asker, this.#donors, this.#cluster);
@@ -165,15 +182,30 @@ export class Round {
 
   #claim({ ask, account }: Asker, { node, takes }: Solution): void {
     const { preemption } = this.#cluster;
-    const common = { deadlineMs: this.#cluster.now() + preemption.graceMs, for: account.queue, forApp: ask.app };
+    const common = {
+      deadlineMs: this.#cluster.now() + preemption.graceMs,
+      for: account.queue,
+      forApp: ask.app,
+    };
     // Room elsewhere can stand in only if it would take the whole claim.
     const portable = takes.length === 1 && ask.relaxed && !queueAtMaxLater(account.queue, ask.size);
     const notices = takes.flatMap(({ victim, withIt, reason }): [Container, Notice][] => {
       const { memory, vcores } = victim.size;
-      const capability = { memory: Math.max(memory, ask.size.memory), vcores: Math.max(vcores, ask.size.vcores) };
-      const substitute = portable ? { resourceName: ANY, capability } : { resourceName: node.id, capability: victim.size };
-      const tasks = withIt.map((task): [Container, Notice] => [task, { ...common, reason: "with-am", contract: "strict" }]);
-      return [...tasks, [victim, { ...common, reason, contract: victim.am ? "strict" : preemption.contract, substitute }]];
+      const capability = {
+        memory: Math.max(memory, ask.size.memory),
+        vcores: Math.max(vcores, ask.size.vcores),
+      };
+      const substitute = portable
+        ? { resourceName: ANY, capability }
+        : { resourceName: node.id, capability: victim.size };
+      const tasks = withIt.map((task): [Container, Notice] => [
+        task,
+        { ...common, reason: "with-am", contract: "strict" },
+      ]);
+      return [
+        ...tasks,
+        [victim, { ...common, reason, contract: victim.am ? "strict" : preemption.contract, substitute }],
+      ];
     });
     for (const take of takes) {
       markTake(this.#cluster, take, true);

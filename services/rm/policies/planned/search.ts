@@ -39,7 +39,8 @@ export function search(asker: Asker, donors: Donors, cluster: Cluster): Solution
   let found = 0;
   const consider = (node: Node) => {
     tried.add(node);
-    if (!cluster.responsive(node) || !fits(ask.size, node.partition.bound(node.size)) || !mayClaim(ask, node)) return;
+    if (!cluster.responsive(node) || !fits(ask.size, node.partition.bound(node.size)) || !mayClaim(ask, node))
+      return;
     const takes = takesOn(node, asker, donors, cluster);
     const last = takes?.at(-1)?.victim;
     if (!takes || !last) return;
@@ -65,7 +66,9 @@ export function search(asker: Asker, donors: Donors, cluster: Cluster): Solution
 function takesOn(node: Node, asker: Asker, donors: Donors, cluster: Cluster): Take[] | undefined {
   const { size } = asker.ask;
   const leaf = asker.account.queue;
-  const candidates = [...node.containers].filter((one) => !one.notice && mayLose(one) && asker.mayApproach(one.account));
+  const candidates = [...node.containers].filter(
+    (one) => !one.notice && mayLose(one) && asker.mayApproach(one.account),
+  );
   const most = roomLater(node);
   for (const candidate of candidates) take(most, candidate.size, -1);
   if (!fits(size, most)) return undefined;
@@ -78,8 +81,13 @@ function takesOn(node: Node, asker: Asker, donors: Donors, cluster: Cluster): Ta
     if (enough()) return true;
     const onlyBelow = fits(size, roomLater(node)) ? queueAtMaxLater(leaf, size) : undefined;
     let deadEnd: Container | undefined;
-    for (let index = from, victim = candidates[index]; victim && triesLeft-- > 0; victim = candidates[++index]) {
-      if (victim.notice || alike(victim, deadEnd) || (onlyBelow && !isBelow(victim.account.queue, onlyBelow))) continue;
+    for (
+      let index = from, victim = candidates[index];
+      victim && triesLeft-- > 0;
+      victim = candidates[++index]
+    ) {
+      if (victim.notice || alike(victim, deadEnd) || (onlyBelow && !isBelow(victim.account.queue, onlyBelow)))
+        continue;
       deadEnd = victim;
       const next = tryTake(victim, asker, cluster);
       if (!next) continue;
@@ -104,7 +112,12 @@ function mayLose({ am, account }: Container): boolean {
 
 /** If one of two such containers leads nowhere, so does the other. */
 function alike(a: Container, b: Container | undefined): boolean {
-  return a.account === b?.account && a.am === b.am && a.size.memory === b.size.memory && a.size.vcores === b.size.vcores;
+  return (
+    a.account === b?.account &&
+    a.am === b.am &&
+    a.size.memory === b.size.memory &&
+    a.size.vcores === b.size.vcores
+  );
 }
 
 /** Leaves the take on the books if the rules allow it. */
@@ -123,7 +136,9 @@ function tryTake(victim: Container, asker: Asker, cluster: Cluster): Take | unde
 function withoutNeedless(takes: readonly Take[], enough: () => boolean, cluster: Cluster): Take[] {
   const needed: Take[] = [];
   for (const one of takes.toReversed()) {
-    const goesAnyway = needed.some(({ victim }) => victim.am && victim.app === one.victim.app && !victim.app.keepsContainers);
+    const goesAnyway = needed.some(
+      ({ victim }) => victim.am && victim.app === one.victim.app && !victim.app.keepsContainers,
+    );
     markTake(cluster, one, false);
     if (!goesAnyway && enough()) continue;
     markTake(cluster, one, true);

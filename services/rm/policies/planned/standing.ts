@@ -22,7 +22,10 @@ function ratio(account: Account, line: Resource, extra: Resource): number {
   const memory = used.memory + held.memory - warned.memory + extra.memory;
   if (line.memory <= 0) return NO_GUARANTEE + memory;
   if (line.vcores <= 0 || !governor(account)?.weighsVcores) return memory / line.memory;
-  return Math.max(memory / line.memory, (used.vcores + held.vcores - warned.vcores + extra.vcores) / line.vcores);
+  return Math.max(
+    memory / line.memory,
+    (used.vcores + held.vcores - warned.vcores + extra.vcores) / line.vcores,
+  );
 }
 
 export function standing(account: Account, extra: Resource = NOTHING): number {
@@ -58,7 +61,9 @@ export function branches(first: AppAccount, second: AppAccount): [Account, Accou
 
 /** Whether a leaf's users and apps are further levels, which can take from each other. */
 export function contested({ spec }: Queue, { preemption, scheduler }: Cluster): boolean {
-  return preemption.withinQueue && spec.preemptableWithin && !(scheduler.type === "fair" && spec.order === "fifo");
+  return (
+    preemption.withinQueue && spec.preemptableWithin && !(scheduler.type === "fair" && spec.order === "fifo")
+  );
 }
 
 /** Whether a leaf serves its users and apps by standing, and not oldest first. */
