@@ -19,7 +19,11 @@ node_modules:
 nats-server:
 	@sh deploy/get-nats-server.sh
 
-test: build nats-server
+# For the Python example AM. Without Python, its tests are skipped outside CI.
+.cache/venv:
+	-python3 -m venv $@ && $@/bin/pip install --quiet nats-py==2.17.0 msgpack==1.2.4 || rm -rf $@
+
+test: build nats-server .cache/venv
 	$(VITEST) --project main
 
 test-oracle test-corpus test-docker test-web test-package: test-%: bundle

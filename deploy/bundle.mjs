@@ -1,10 +1,11 @@
 /** Bundles the product and its libraries into dist/. Each `await import()` becomes a chunk of its own. */
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 const ENTRIES = {
   usurp: "services/cli/main.ts",
   index: "services/api/index.ts",
+  am: "services/api/am.ts",
   host: "services/cluster/host.ts",
   "chaos-worker": "services/chaos/worker.ts",
 };
@@ -15,7 +16,7 @@ const REQUIRE =
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, path]) => existsSync(path))),
+  entryPoints: ENTRIES,
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -30,14 +31,13 @@ await build({
   logLevel: "warning",
 }).catch(() => process.exit(1));
 // The web view's script and styles, which are written into each page.
-if (existsSync("services/web/page/main.tsx"))
-  await build({
-    entryPoints: ["services/web/page/main.tsx", "services/web/page/main.css"],
-    entryNames: "page",
-    outdir: "dist",
-    bundle: true,
-    minify: true,
-    target: "es2022",
-    logLevel: "warning",
-  }).catch(() => process.exit(1));
-if (existsSync("dist/usurp.js")) chmodSync("dist/usurp.js", 0o755);
+await build({
+  entryPoints: ["services/web/page/main.tsx", "services/web/page/main.css"],
+  entryNames: "page",
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  logLevel: "warning",
+}).catch(() => process.exit(1));
+chmodSync("dist/usurp.js", 0o755);

@@ -20,6 +20,7 @@ export interface UpCommandFlags extends ScenarioFlags, NatsFlags {
   host: string;
   allowHost?: string[];
   speed: number;
+  rotateMb: number;
   isolate?: boolean;
   hadoop?: boolean;
   allowExec?: boolean;
@@ -35,7 +36,7 @@ interface Server {
 }
 
 export async function up(argument: string | undefined, flags: UpCommandFlags): Promise<void> {
-  const { speed, isolate, remote, allowExec, cluster: name, logLevel } = flags;
+  const { speed, isolate, remote, allowExec, cluster: name, logLevel, rotateMb } = flags;
   if (allowExec && !flags.hadoop)
     throw new InputError("--allow-exec needs --hadoop, whose clients submit the commands");
   const nats = natsAccess(flags);
@@ -45,7 +46,7 @@ export async function up(argument: string | undefined, flags: UpCommandFlags): P
   const scenario = flags.until ? loaded : { ...loaded, untilMs: undefined, expect: undefined };
   const { out = runFolderFor(scenario.name) } = flags;
   const cluster = await StandingCluster.open(scenario, {
-    ...{ speed, isolate, remote, allowExec, nats, logLevel, out, cluster: name },
+    ...{ speed, isolate, remote, allowExec, nats, logLevel, rotateMb, out, cluster: name },
     signal: interruption(),
     onVacancy: (vacant) => note(describeVacancy(vacant)),
   });

@@ -19,6 +19,7 @@ export function register(program: Command): void {
     .option("--allow-exec", "with --hadoop, run the commands that its clients submit")
     .option("--nats <url>", "use this NATS server, not a private one; or several, with commas")
     .option("--remote", "start no RM or NM, and wait for `usurp rm` and `usurp nm` to join")
+    .option("--rotate-mb <n>", "the size at which the event log starts afresh", positiveNumber, 256)
     .addOption(clusterOption())
     .addOption(logLevelOption("for each process's log in the run folder"));
   withNatsCredentials(command).action(async (argument: string | undefined, flags: UpCommandFlags) => {

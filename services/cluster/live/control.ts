@@ -6,8 +6,7 @@ import type { Launch } from "../../../shared/runtime/actor.ts";
 import type { NetworkRule } from "../../../shared/runtime/edge/network.ts";
 import type { ArmedTrigger, Match } from "../../../shared/runtime/edge/triggers.ts";
 import type { NatsAccess } from "../../../shared/runtime/nats/connect.ts";
-import type { Settings } from "../../../shared/scenario/model.ts";
-import type { nodeManagerOptions } from "../cast.ts";
+import type { nodeManagerOptions, settingsOf } from "../cast.ts";
 
 /** The same for every host of a cluster. */
 export interface Setup {
@@ -34,7 +33,11 @@ export interface Briefing {
 export type NmOptions = ReturnType<typeof nodeManagerOptions>;
 
 export type Role =
-  | { readonly role: "rm"; readonly settings: Settings; readonly clusterTimestamp: number }
+  | {
+      readonly role: "rm";
+      readonly settings: ReturnType<typeof settingsOf>;
+      readonly clusterTimestamp: number;
+    }
   | { readonly role: "nm"; readonly options: NmOptions }
   | { readonly role: "am"; readonly job: Job };
 

@@ -22,7 +22,7 @@ export interface LiveControls extends GroundOptions {
   signal?: AbortSignal | undefined;
 }
 
-type Plan = Pick<ClusterOptions, "mode" | "placement" | "execFolder">;
+type Plan = Pick<ClusterOptions, "mode" | "placement" | "execFolder"> & { rotateMb?: number | undefined };
 
 const PROGRESS_WALL_MS = 100;
 const MOST_ISOLATED_NODES = 500;
@@ -54,6 +54,7 @@ export class LiveRun {
   readonly cluster: LiveCluster;
   readonly #controls: LiveControls;
   readonly #startedMs: number;
+  readonly #rotateAtCharacters: number;
   #progressDueMs = 0;
 
   /** Starts the first processes. `finish` or `abandon` must follow. */
@@ -81,6 +82,7 @@ export class LiveRun {
     const { speed = 1, logLevel = "info", onEvent, onOutput, signal } = controls;
     this.#controls = controls;
     this.#startedMs = startedMs;
+    this.#rotateAtCharacters = (plan.rotateMb ?? Infinity) * 2 ** 20;
     this.ground = ground;
     this.folder = folder;
     this.checker = new Checker(scenario);
@@ -89,7 +91,7 @@ export class LiveRun {
       onEvent?.(event);
       this.checker.observe(event);
     };
-    const caughtUp = () => this.#showProgress();
+    const caughtUp = () => this.#keepUp();
     this.cluster = new LiveCluster(scenario, ground, {
       ...plan,
       speed,
@@ -129,10 +131,13 @@ export class LiveRun {
 
   readonly #interrupt = () => this.cluster.interrupt();
 
-  #showProgress(): void {
+  #keepUp(): void {
     if (performance.now() < this.#progressDueMs) return;
     this.#progressDueMs = performance.now() + PROGRESS_WALL_MS;
     this.folder?.flush();
+    if (this.folder && this.folder.loggedCharacters > this.#rotateAtCharacters) {
+      this.folder.rotate(this.checker.snapshot());
+    }
     this.#controls.onProgress?.(this.checker.progress());
   }
 }

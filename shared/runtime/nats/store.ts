@@ -9,6 +9,12 @@ interface Versioned {
   value: unknown;
 }
 
+interface Write {
+  /** What it will store, until it begins. */
+  next: { version: number; data: Uint8Array } | undefined;
+  readonly outcome: Promise<WriteOutcome>;
+}
+
 /** A name is any text, and so cannot stand in a subject. */
 const keyOf = (owner: string, name: string) =>
   `${owner}.${createHash("sha256").update(name).digest("base64url").slice(0, 22)}`;
@@ -16,7 +22,7 @@ const keyOf = (owner: string, name: string) =>
 export class NatsStore {
   readonly #values: Stream;
   /** The latest write to each key, while it lasts. One writer's puts land in the order it made them. */
-  readonly #writing = new Map<string, Promise<WriteOutcome>>();
+  readonly #writes = new Map<string, Write>();
 
   constructor(values: Stream) {
     this.#values = values;
@@ -31,14 +37,27 @@ export class NatsStore {
     }
   }
 
-  async put(owner: string, name: string, version: number, value: unknown): Promise<WriteOutcome> {
+  put(owner: string, name: string, version: number, value: unknown): Promise<WriteOutcome> {
     const key = keyOf(owner, name);
-    const data = pack({ version, value });
-    const write = Promise.resolve(this.#writing.get(key)).then(() => this.#write(key, version, data));
-    this.#writing.set(key, write);
-    const outcome = await write;
-    if (this.#writing.get(key) === write) this.#writing.delete(key);
-    return outcome;
+    const next = { version, data: pack({ version, value }) };
+    const latest = this.#writes.get(key);
+    // A value that is overtaken while it waits need never be written.
+    if (latest?.next && latest.next.version <= version) {
+      latest.next = next;
+      return latest.outcome;
+    }
+    const write: Write = {
+      next,
+      outcome: Promise.resolve(latest?.outcome).then(async () => {
+        const { version, data } = write.next ?? next;
+        write.next = undefined;
+        const outcome = await this.#write(key, version, data);
+        if (this.#writes.get(key) === write) this.#writes.delete(key);
+        return outcome;
+      }),
+    };
+    this.#writes.set(key, write);
+    return write.outcome;
   }
 
   async drop(owner: string): Promise<void> {

@@ -26,6 +26,8 @@ export interface StandingOptions extends Omit<LiveControls, "nats" | "onEvent"> 
   remote?: boolean | undefined;
   /** Lets NMs run the commands that Hadoop's clients submit. Needs `out`. */
   allowExec?: boolean | undefined;
+  /** The size at which the event log starts afresh. */
+  rotateMb?: number | undefined;
   onVacancy?(vacant: Seats["vacant"]): void;
 }
 
@@ -80,6 +82,7 @@ export class StandingCluster {
       { ...options, cluster, onEvent },
       {
         mode: "up",
+        rotateMb: options.rotateMb,
         execFolder: allowExec && out ? resolve(out, "containers") : undefined,
         placement(hosts, clock) {
           const children = () => childPlacement(scenario, hosts, clock, isolate);

@@ -29,11 +29,12 @@ test.concurrent("a killed machine is a dead process, and takes its AM with it", 
 });
 
 test.concurrent("containers and their AM outlive a kill of the daemon alone", async ({ expect }) => {
+  const tasks = [{ duration: "20s" }, { count: 7, duration: "40s" }];
   const kills = ["n1", "n2", "n3"].map((node) => ({
-    when: { type: "container", to: "RUNNING", nth: 9 },
+    when: { type: "container", to: "COMPLETED" },
     ...{ do: "kill", target: `nm:${node}`, daemonOnly: true, restartAfter: "2s" },
   }));
-  const { summary, of } = await runLive(small(kills), AT_SPEED);
+  const { summary, of } = await runLive(small(kills, { tasks }), AT_SPEED);
   expect(summary).toMatchObject({ ...DONE, containers: { granted: 9 }, jobs: { etl: { attempts: 1 } } });
   expect(of("machine").filter(({ kept }) => kept)).toHaveLength(3);
 });

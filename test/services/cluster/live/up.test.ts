@@ -96,6 +96,16 @@ test("roles that join from outside run the scenario, through a SIGKILL of each a
   expect(log.match(/(?<="do":"restart","target":")[a-z]+/g)).toEqual(["rm", "nm", "nm"]);
 });
 
+test("the log rotates behind a snapshot, from which a check reaches the same figures", async () => {
+  const scenario = { cluster: { nodes: "2x50GB" }, apps: [{ tasks: [{ count: 600, duration: "1s" }] }] };
+  const cluster = await startUp(scenario, ["--speed", "10", "--rotate-mb", "0.2"]);
+  await until(cluster, { progress: { apps: { succeeded: 1 } } });
+  const summary = await cluster.stop();
+  expect(summary).toMatchObject({ ...CLEAN, tasks: { done: 600 } });
+  expect(readFileSync(join(cluster.cwd, "run/events.jsonl"), "utf8").includes('"type":"start"')).toBe(false);
+  expect(JSON.parse((await usurp(["check", "run", "--json"], { cwd: cluster.cwd })).stdout)).toEqual(summary);
+});
+
 test("a port in use leaves no folder, and with nothing up, status says how to start it", async () => {
   const cluster = await startUp({ cluster: { nodes: "1x4GB" } });
   const taken = await usurp(["up", "--port", new URL(cluster.url).port, "--out", "second"], {

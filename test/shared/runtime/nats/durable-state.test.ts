@@ -67,7 +67,9 @@ test("an older version never replaces a newer, under any name", async () => {
   );
   expect(await answered(() => rival.put("app", name, 8, "old"))).toBe("fenced");
   expect(await answered(() => store.get("app", name))).toEqual({ value: 9 });
-  await answered(() => store.put("other", name, 1, "kept"));
+  await answered(
+    async () => (await Promise.all(["a", "b", "kept"].map((value) => store.put("other", name, 1, value))))[2],
+  );
   await store.drop("app");
   expect(await answered(() => store.get("app", name))).toEqual({ value: undefined });
   expect(await answered(() => store.get("other", name))).toEqual({ value: "kept" });
