@@ -109,7 +109,9 @@ export interface ConformanceView {
   command: readonly string[];
   counts: Record<CaseView["verdict"], number>;
   fixed: string[];
-  score: Record<"notices" | "honoured" | "savedGbSeconds" | "lostGbSeconds" | "heldGbSeconds", number>;
+  score: Record<"notices" | "honoured" | "lostGbSeconds" | "heldGbSeconds", number> & {
+    savedGbSeconds: number | null;
+  };
   cases: CaseView[];
 }
 

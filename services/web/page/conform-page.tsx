@@ -21,7 +21,10 @@ export function ConformPage({ conformance }: { conformance: ConformanceView }) {
           label="Notices honoured in time"
           value={`${formatCount(score.honoured)} of ${formatCount(score.notices)}`}
         />
-        <Tile label="Work saved" value={formatWork(score.savedGbSeconds)} />
+        <Tile
+          label="Work saved"
+          value={score.savedGbSeconds === null ? "unknown" : formatWork(score.savedGbSeconds)}
+        />
         <Tile label="Work lost" value={formatWork(score.lostGbSeconds)} />
         <Tile label="Held past the need" value={formatWork(score.heldGbSeconds)} />
       </div>
