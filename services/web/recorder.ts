@@ -13,7 +13,7 @@ export interface Limits extends SpanLimits {
   whenFull: "forget" | "thin";
 }
 
-export const REPORT_LIMITS: Limits = { plain: 300_000, warned: 50_000, values: 160_000, whenFull: "thin" };
+export const REPORT_LIMITS: Limits = { plain: 300_000, warned: 50_000, values: 240_000, whenFull: "thin" };
 export const DASHBOARD_LIMITS: Limits = { plain: 2000, warned: 1000, values: 16_000, whenFull: "forget" };
 
 /** The events that can change a queue's use, demand or guarantee, or the work saved and lost. */
@@ -27,6 +27,9 @@ const SAMPLED = new Set<Event["type"]>([
   "queue",
   "process",
 ]);
+
+/** People zoom in on preemption, so a report keeps every sample from a notice until this long after its deadline. */
+const AFTERMATH_MS = 10_000;
 
 export class Recorder {
   readonly #checker: Checker;
@@ -42,6 +45,7 @@ export class Recorder {
   #fromMs: number | undefined;
   #nowMs = 0;
   #changedMs = 0;
+  #preemptingUntilMs = 0;
   #epoch: number | undefined;
 
   constructor(checker: Checker, limits: Limits) {
@@ -57,9 +61,10 @@ export class Recorder {
     // The clocks of a live run's processes differ a little.
     this.#nowMs = Math.max(this.#nowMs, event.t);
     if (SAMPLED.has(event.type)) {
-      if (this.#nowMs > this.#changedMs && this.#sampler.isDue(this.#nowMs)) this.#sample();
+      if (this.#nowMs > this.#changedMs) this.#sample();
       this.#changedMs = this.#nowMs;
     }
+    if (event.type === "notice") this.#preemptingUntilMs = event.deadline + AFTERMATH_MS;
     this.#record(event, this.#nowMs);
   }
 
@@ -82,7 +87,9 @@ export class Recorder {
   }
 
   #sample(): void {
-    this.#sampler.add(this.#changedMs, this.#checker.progress());
+    const precious = this.#nowMs < this.#preemptingUntilMs;
+    if (!precious && !this.#sampler.isDue(this.#nowMs)) return;
+    this.#sampler.add(this.#changedMs, this.#checker.progress(), precious);
     if (!this.#sampler.full) return;
     if (this.#limits.whenFull === "thin") this.#sampler.thin();
     else this.#fromMs = this.#sampler.forgetHalf();

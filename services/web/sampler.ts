@@ -8,6 +8,8 @@ export class Sampler {
   readonly #mostValues: number;
   readonly #queues = new Map<string, QueueSamples>();
   readonly #totals = { t: [] as number[], savedGbSeconds: [] as number[], lostGbSeconds: [] as number[] };
+  /** 1 for each sample that thinning should spare. */
+  readonly #precious: number[] = [];
   #spacingMs = 0;
 
   /** The limit is on samples times queues. */
@@ -24,7 +26,8 @@ export class Sampler {
     return untilMs >= (this.#totals.t.at(-1) ?? -Infinity) + this.#spacingMs;
   }
 
-  add(t: number, progress: Progress): void {
+  add(t: number, progress: Progress, precious: boolean): void {
+    this.#precious.push(Number(precious));
     for (const { path } of progress.queues) {
       if (this.#queues.has(path)) continue;
       const zeros = () => this.#totals.t.map(() => 0);
@@ -33,13 +36,14 @@ export class Sampler {
     append(this.#totals, this.#queues.values(), t, progress);
   }
 
-  /** Halves the samples by making them coarser, from now on too. */
+  /** Makes the samples coarser, from now on too. The precious ones stay, unless they are over a third. */
   thin(): void {
     const { t } = this.#totals;
     this.#spacingMs = (2 * ((t.at(-1) ?? 0) - (t[0] ?? 0))) / t.length;
     // Keeps, for each tick of an even grid, the sample that was in force then.
     const tick = (index: number) => Math.ceil((t[index] ?? Infinity) / this.#spacingMs);
-    const kept = t.map((_, index) => tick(index) < tick(index + 1));
+    const spare = this.#precious.filter(Boolean).length <= t.length / 3;
+    const kept = t.map((_, index) => tick(index) < tick(index + 1) || (spare && this.#precious[index]));
     for (const column of this.#columns()) {
       column.length = column.reduce((length, value, index) => {
         column[length] = value;
@@ -68,7 +72,7 @@ export class Sampler {
       one.pendingMb,
       one.guaranteeMb,
     ]);
-    return [...Object.values(this.#totals), ...ofQueues];
+    return [this.#precious, ...Object.values(this.#totals), ...ofQueues];
   }
 }
 

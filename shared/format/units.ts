@@ -39,10 +39,9 @@ function sexagesimal(count: number, large: string, small: string): string {
   return count % 60 === 0 ? whole : `${whole} ${String(count % 60).padStart(2, "0")}${small}`;
 }
 
-/** Memory held over time: `750 GB·s`, `41.7 GB·h`. */
+/** Memory held over time: `750 GB·s`. The unit never changes, so that figures compare at a glance. */
 export function formatWork(gbSeconds: number): string {
-  if (Math.abs(gbSeconds) < 100_000) return `${formatNumber(gbSeconds)} GB·s`;
-  return `${formatNumber(gbSeconds / 3600)} GB·h`;
+  return `${formatNumber(gbSeconds)} GB·s`;
 }
 
 /** `12.5%` for 0.125. */

@@ -78,7 +78,7 @@ function Case({ result, open }: { result: CaseView; open: boolean }) {
 function Breach({ breach: { rule, name, level, text, message, fix, messages } }: { breach: BreachView }) {
   const wire = messages.map(({ t, kind, from, to, call, fate, body, error }) => {
     const what = `${call}${kind === "reply" ? " reply" : ""}${fate === "delivered" ? "" : ` (${fate})`}`;
-    return `${formatMoment(t)}  ${from} → ${to}  ${what}\n    ${error ?? JSON.stringify(body) ?? ""}`;
+    return `${formatMoment(t, 1)}  ${from} → ${to}  ${what}\n    ${error ?? JSON.stringify(body) ?? ""}`;
   });
   return (
     <div class="breach">

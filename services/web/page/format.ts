@@ -1,6 +1,6 @@
 /** A moment of the run: `0:07`, `12:05.5`, `3:20:00`. */
-export function formatMoment(ms: number): string {
-  const whole = Math.round(ms);
+export function formatMoment(ms: number, precisionMs = 100): string {
+  const whole = Math.round(ms / precisionMs) * precisionMs;
   const two = (count: number) => String(Math.floor(count)).padStart(2, "0");
   const fraction = String((whole % 1000) / 1000).slice(1);
   const seconds = two((whole / 1000) % 60) + fraction;

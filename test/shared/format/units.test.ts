@@ -22,7 +22,7 @@ test.each([
   [600 * 32 * 1024, "18.8 TB"],
 ])("%d MB reads as %s", (mb, text) => expect(formatMemory(mb)).toBe(text));
 
-test("counts are grouped in thousands, and much work is given in hours", () => {
+test("counts and work are grouped in thousands", () => {
   expect([999, 1000, 1_234_567, -1234].map(formatCount)).toEqual(["999", "1,000", "1,234,567", "-1,234"]);
-  expect([750, 150_000].map(formatWork)).toEqual(["750 GB·s", "41.7 GB·h"]);
+  expect([750, 150_000].map(formatWork)).toEqual(["750 GB·s", "150,000 GB·s"]);
 });

@@ -23,6 +23,12 @@ export interface LaneStyle {
   selected: string | undefined;
 }
 
+interface Run {
+  first: Piece<ContainerSpan>;
+  color: string;
+  toMs: number;
+}
+
 /** Under each lane, for its holds. */
 const STRIP_PX = 6;
 
@@ -86,15 +92,13 @@ class LanePainter {
   }
 
   paint(): void {
-    const { range, colorOfApp, colorOfQueue, selected } = this.#style;
+    const { range, colorOfQueue, selected } = this.#style;
     const { node, pieces, holds } = this.#lane;
-    this.#label(node.name, this.#area.left - 8 * this.#px, "right");
+    this.#label(node.name);
     this.#box("lane", range[0], range[1], this.#top, this.#height);
     for (const { fromMs, toMs } of node.outages) this.#box("outage", fromMs, toMs, this.#top, this.#height);
-    const visible = pieces.filter(
-      ({ span }) => span.fromMs <= range[1] && (span.toMs ?? Infinity) >= range[0],
-    );
-    for (const piece of visible) this.#container(piece, colorOfApp[piece.span.app] ?? "muted");
+    const visible = pieces.filter(({ span, endMs }) => span.fromMs <= range[1] && endMs >= range[0]);
+    this.#containers(visible);
     for (const piece of visible) if (piece.span.warned) this.#warning(piece);
     for (const piece of visible) if (piece.span.id === selected) this.#outline(piece);
     for (const { queue, fromMs, toMs } of holds) {
@@ -102,11 +106,29 @@ class LanePainter {
     }
   }
 
-  #container(piece: Piece<ContainerSpan>, color: string): void {
-    const { fromMs, toMs, am } = piece.span;
-    this.#ctx.globalAlpha = am ? 1 : 0.62;
-    this.#box(color, fromMs, toMs, this.#y(piece), this.#thickness(piece), this.#px);
+  /** Like containers that follow one another, too small to tell apart, are drawn as one box. */
+  #containers(pieces: readonly Piece<ContainerSpan>[]): void {
+    const { range, colorOfApp, nowMs } = this.#style;
+    const pixelMs = (range[1] - range[0]) / this.#area.width;
+    const runs = new Map<number, Run>();
+    for (const piece of pieces) {
+      const { toMs = nowMs, app, am } = piece.span;
+      const color = colorOfApp[app] ?? "muted";
+      const run = runs.get(piece.offsetMb);
+      const alike = run?.color === color && run.first.mb === piece.mb && run.first.span.am === am;
+      if (alike && toMs - run.toMs < 2 * pixelMs) run.toMs = toMs;
+      else {
+        if (run) this.#run(run);
+        runs.set(piece.offsetMb, { first: piece, color, toMs });
+      }
+    }
+    for (const run of runs.values()) this.#run(run);
     this.#ctx.globalAlpha = 1;
+  }
+
+  #run({ first, color, toMs }: Run): void {
+    this.#ctx.globalAlpha = first.span.am ? 1 : 0.62;
+    this.#box(color, first.span.fromMs, toMs, this.#y(first), this.#thickness(first), this.#px);
   }
 
   #warning(piece: Piece<ContainerSpan>): void {
@@ -116,8 +138,8 @@ class LanePainter {
       this.#box("warn", notice.fromMs, notice.cancelledMs ?? toMs, y, thickness);
     }
     for (const save of warned?.saves ?? []) this.#box("good", save.fromMs, save.toMs ?? toMs, y, thickness);
-    if (toMs === undefined || toMs > this.#style.range[1] || !warned?.outcome) return;
     const { range } = this.#style;
+    if (toMs === undefined || toMs > range[1] || !warned?.outcome) return;
     const widthPx = (warned?.outcome === "killed" ? 3 : 1.5) * this.#px;
     const widthMs = (widthPx / this.#area.width) * (range[1] - range[0]);
     this.#box(warned?.outcome === "killed" ? "bad" : "text", toMs - widthMs, toMs, y, thickness);
@@ -130,10 +152,11 @@ class LanePainter {
     this.#ctx.strokeRect(left, this.#y(piece), right - left, this.#thickness(piece));
   }
 
-  #label(text: string, x: number, align: CanvasTextAlign): void {
+  #label(text: string): void {
+    const x = this.#area.left - 8 * this.#px;
     this.#use("muted");
     this.#ctx.font = `${11 * this.#px}px ${this.#style.theme.font}`;
-    this.#ctx.textAlign = align;
+    this.#ctx.textAlign = "right";
     this.#ctx.textBaseline = "middle";
     this.#ctx.fillText(text.length > 11 ? `…${text.slice(-10)}` : text, x, this.#top + this.#height / 2, x);
   }
@@ -167,6 +190,6 @@ class LanePainter {
 
   #thickness(piece: Piece<ContainerSpan>): number {
     const whole = this.#level(piece.offsetMb) - this.#y(piece);
-    return whole >= 3 * this.#px ? whole - this.#px : Math.max(whole, 1);
+    return Math.max(whole - Math.min(this.#px, whole / 4), 1);
   }
 }

@@ -64,9 +64,7 @@ export function Steps({ frame, label, title, lines, data, format, readout }: Pro
     <div class="steps">
       <div class="steps-head">
         <h3>{title}</h3>
-        <span class="muted">
-          {index >= 0 && `${formatMoment(Math.round(atMs / 100) * 100)} · ${readout(index)}`}
-        </span>
+        <span class="muted">{index >= 0 && `${formatMoment(atMs)} · ${readout(index)}`}</span>
       </div>
       <TimePlot frame={frame} label={label} heightPx={84} data={data} options={options} onCursor={follow} />
     </div>

@@ -17,6 +17,7 @@ export interface Frame {
 }
 
 export const GUTTER_PX = 76;
+export const LABELS_PX = 16;
 const TIME_AXIS_PX = 26;
 
 const TICKS_MS = [
@@ -90,13 +91,13 @@ function allOptions(latest: () => Props, width: number): uPlot.Options {
     size: TIME_AXIS_PX,
     space: 80,
     incrs: TICKS_MS,
-    values: (_, ticks) => ticks.map(formatMoment),
+    values: (_, ticks) => ticks.map((ms) => formatMoment(ms, 1)),
   };
   return {
     ...options,
     width,
     height: heightPx + TIME_AXIS_PX,
-    padding: [namesMarks ? 16 : 6, 20, 0, 0],
+    padding: [namesMarks ? LABELS_PX : 6, 20, 0, 0],
     legend: { show: false },
     series: [{}, ...(options.series ?? [])],
     axes: [timeAxis, ...(options.axes ?? [])],

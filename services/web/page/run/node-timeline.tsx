@@ -1,9 +1,9 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type uPlot from "uplot";
 import { formatMemory } from "../../../../shared/format/units.ts";
 import type { ContainerSpan, HoldSpan, Timeline } from "../../view.ts";
 import { drawLanes, lanesOf, underCursor } from "../charts/lanes.ts";
-import { type Frame, GUTTER_PX, TimePlot } from "../charts/time-plot.tsx";
+import { type Frame, GUTTER_PX, LABELS_PX, TimePlot } from "../charts/time-plot.tsx";
 import { formatMoment } from "../format.ts";
 import { Card, Key, Pager } from "../widgets.tsx";
 import { endingOf } from "./endings.ts";
@@ -36,6 +36,12 @@ export function NodeTimeline({ frame, timeline, selected, onSelect }: Props) {
   useEffect(() => {
     if (selected) setFirst(Math.floor(order.indexOf(selected.node) / NODES_A_PAGE) * NODES_A_PAGE);
   }, [selected?.id]);
+  const selectedLane = selected ? order.indexOf(selected.node) - first : -1;
+  const pointer = useRef<HTMLElement>(null);
+  useEffect(() => {
+    pointer.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }, [selected?.id, selectedLane]);
+  const lanePx = Math.max(38, Math.min(102, Math.floor(460 / lanes.length)));
   const draw = useMemo(() => {
     const colorOfQueue = queueColors(timeline);
     const colorOfApp = timeline.apps.map(({ queue }) => colorOfQueue(queue));
@@ -60,7 +66,7 @@ export function NodeTimeline({ frame, timeline, selected, onSelect }: Props) {
         <TimePlot
           frame={frame}
           label="Containers on each node over time"
-          heightPx={lanes.length * Math.max(38, Math.min(102, Math.floor(460 / lanes.length))) + 16}
+          heightPx={lanes.length * lanePx + LABELS_PX}
           data={NO_DATA}
           options={OPTIONS}
           namesMarks
@@ -68,6 +74,13 @@ export function NodeTimeline({ frame, timeline, selected, onSelect }: Props) {
           onCursor={point}
           onClick={click}
         />
+        {selectedLane >= 0 && selectedLane < lanes.length && (
+          <i
+            class="pointer"
+            ref={pointer}
+            style={{ top: `${LABELS_PX + selectedLane * lanePx}px`, height: `${lanePx}px` }}
+          />
+        )}
         {hover && <Tooltip hover={hover} timeline={timeline} />}
       </div>
       {timeline.completeFromMs > frame.range[0] && (

@@ -87,20 +87,13 @@ const WORK_LINES: Line[] = [
   { color: "bad", look: "area" },
 ];
 
-const formatWorkInHours = (gbHours: number) => `${gbHours.toLocaleString("en")} GB·h`;
+const formatBriefly = (gbSeconds: number) =>
+  `${gbSeconds.toLocaleString("en", { notation: "compact" })} GB·s`;
 
 export function WorkChart({ frame, samples }: { frame: Frame; samples: Samples }) {
   const { t, savedGbSeconds: saved, lostGbSeconds: lost } = samples;
-  const most = Math.max(saved.at(-1) ?? 0, lost.at(-1) ?? 0);
-  const inHours = most >= 100_000;
-  const data = useMemo(
-    (): uPlot.AlignedData => [
-      t,
-      ...[saved, lost].map((all) => all.map((work) => work / (inHours ? 3600 : 1))),
-    ],
-    [samples],
-  );
-  if (most === 0) return null;
+  const data = useMemo((): uPlot.AlignedData => [t, saved, lost], [t, saved, lost]);
+  if (!saved.at(-1) && !lost.at(-1)) return null;
   const title = (
     <span class="legend">
       <Key color="good">saved</Key>
@@ -113,7 +106,7 @@ export function WorkChart({ frame, samples }: { frame: Frame; samples: Samples }
         {...{ frame, title, data }}
         label="Work saved and lost over time"
         lines={WORK_LINES}
-        format={inHours ? formatWorkInHours : formatWork}
+        format={formatBriefly}
         readout={(index) => `${formatWork(saved[index] ?? 0)} saved, ${formatWork(lost[index] ?? 0)} lost`}
       />
     </Card>

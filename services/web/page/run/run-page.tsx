@@ -39,7 +39,6 @@ export function RunPage({ run, storyOf, status }: Props) {
     select(span.id);
     frame.zoom(around(warnedAt(span), span.warned?.notices[0]?.cancelledMs ?? span.toMs));
   };
-  const reveal = () => charts.current?.scrollIntoView({ behavior: "smooth" });
   const nowMs = selected?.warned ? warnedAt(selected) : frame.range[0] - 1;
   const previous = warned.findLast((span) => warnedAt(span) < nowMs);
   const next = warned.find((span) => warnedAt(span) > nowMs);
@@ -67,20 +66,14 @@ export function RunPage({ run, storyOf, status }: Props) {
             run={run}
             onVisit={(t) => {
               frame.zoom(around(t));
-              reveal();
+              charts.current?.scrollIntoView({ behavior: "smooth" });
             }}
           />
           <Transfers run={run} />
         </div>
         <Queues run={run} />
         <Apps run={run} />
-        <WarnedContainers
-          {...{ timeline, warned }}
-          onOpen={(span) => {
-            open(span);
-            reveal();
-          }}
-        />
+        <WarnedContainers {...{ timeline, warned }} onOpen={open} />
         {summary.notes.length > 0 && (
           <Card title="How the input was read">
             <ul>

@@ -16,7 +16,7 @@ export function Toolbar({ frame: { range, zoom, zoomed }, onPrevious, onNext }: 
       {text}
     </button>
   );
-  const [from, to] = range.map((ms) => formatMoment(Math.round(ms / 100) * 100));
+  const [from, to] = range.map((ms) => formatMoment(ms));
   return (
     <nav aria-label="Time">
       <output>
@@ -25,7 +25,7 @@ export function Toolbar({ frame: { range, zoom, zoomed }, onPrevious, onNext }: 
         </strong>{" "}
         <span class="muted">{formatDuration(range[1] - range[0])}</span>
       </output>
-      <span class="hint muted">Drag across a chart to zoom. Click a container to see why it was taken.</span>
+      <span class="hint muted">Drag to zoom. Click a container for its story.</span>
       <span class="buttons">
         {button("‹", "Previous preemption", onPrevious)}
         {button("Next preemption ›", "Next preemption", onNext)}

@@ -43,5 +43,5 @@ test("a container stays in one piece where a gap is large enough", () => {
     { mb: 1, fromMs: 0 },
     { mb: 2, fromMs: 5 },
   ];
-  expect(pack(all, 4).at(-1)).toEqual({ span: all[2], offsetMb: 2, mb: 2 });
+  expect(pack(all, 4).at(-1)).toMatchObject({ span: all[2], offsetMb: 2, mb: 2 });
 });
