@@ -1,4 +1,5 @@
 /** Once the faults have healed, every app must finish, or have a good reason not to. */
+import { formatCountOf } from "../../shared/format/units.ts";
 import type { AskEvent, BlockReason } from "../../shared/protocol/events.ts";
 import type { AppSpec, Fault, Scenario } from "../../shared/scenario/model.ts";
 import type { JobFigures, Summary } from "../checker/summary.ts";
@@ -35,7 +36,9 @@ export function livenessFailures(outcome: Outcome): Failure[] {
     const complaint = job && judge(spec, job, outcome);
     if (!complaint) return [];
     const expect = { jobs: { [spec.name]: complaint.expected } };
-    return [{ rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, app: spec.name, expect }];
+    return [
+      { rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, app: spec.name, expect },
+    ];
   });
   return [...missingNodes(outcome), ...failures];
 }
@@ -90,7 +93,7 @@ function judgeUnfinished(spec: AppSpec, job: JobFigures, outcome: Outcome): Comp
   const asks = state.asksOf(app);
   const asked = asks.reduce((total, ask) => total + ask.count, 0);
   const endless = count(spec, (group) => group.durationMs === null);
-  const stuck = (problem: string): Complaint => {
+  const stuck = (problem: string) => {
     const expected = endless > 0 ? { usedMb: { min: job.usedMb + 1 } } : { state: "FINISHED" };
     return { rule: "app-stuck", problem, expected };
   };
@@ -105,8 +108,11 @@ function judgeUnfinished(spec: AppSpec, job: JobFigures, outcome: Outcome): Comp
       return stuck(`runs ${held} of its ${wanted} endless tasks, and asks for ${asked} more`);
   }
   if (asks.length > 0) {
-    const fits = asks.every((ask) => fitsSomewhere(ask, spec, outcome));
-    return fits ? stuck(`waits for ${asked} containers, though there is room (${job.why})`) : undefined;
+    if (!asks.every((ask) => fitsSomewhere(ask, spec, outcome))) return undefined;
+    const complaint = stuck(
+      `waits for ${formatCountOf(asked, "container")}, though there is room (${job.why})`,
+    );
+    return isBehindLargerAsk(outcome) ? { ...complaint, rule: "app-blocked" } : complaint;
   }
   const staysUp = job.state === "RUNNING" && (endless > 0 || spec.tasks.length === 0);
   return staysUp ? undefined : stuck(`is ${job.state} and unfinished, but asks for nothing`);
@@ -121,6 +127,14 @@ function limitIsReal(spec: AppSpec, job: JobFigures, { summary, state }: Outcome
     state.containers.size > 0 ||
     (job.blocked === "queue-max" && (shrunk || spec.am.memory > 1024))
   );
+}
+
+/** Hadoop keeps free room for an ask that does not fit yet (YARN-4280), even one that never will. */
+function isBehindLargerAsk(outcome: Outcome): boolean {
+  return outcome.scenario.apps.some((spec) => {
+    const asks = outcome.state.asksOf(outcome.summary.jobs[spec.name]?.app ?? "");
+    return asks.some((ask) => !fitsSomewhere(ask, spec, outcome));
+  });
 }
 
 function fitsSomewhere(ask: AskEvent, spec: AppSpec, { scenario, state }: Outcome): boolean {

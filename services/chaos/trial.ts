@@ -22,7 +22,7 @@ export interface Trial {
 }
 
 /** What a policy, and not the protocol, may be to blame for. */
-const STALLS = new Set(["app-stuck", "no-progress"]);
+const STALLS = new Set(["app-stuck", "app-blocked", "no-progress"]);
 
 /** What befalls an app that can never run, with faults or without. */
 const REFUSALS = new Set(["app-failed", "app-gave-up"]);
@@ -63,7 +63,8 @@ export async function runTrial(
   const unmet = doubt ? [] : livenessFailures({ scenario, summary, state });
   const calm = unmet.length > 0 ? await withoutFaults(scenario) : [];
   for (const failure of unmet) {
-    if (REFUSALS.has(failure.rule) && calm.some(({ rule, app }) => REFUSALS.has(rule) && app === failure.app)) continue;
+    if (REFUSALS.has(failure.rule) && calm.some(({ rule, app }) => REFUSALS.has(rule) && app === failure.app))
+      continue;
     if (isPolicysOwn(failure, calm, summary)) findings.push({ ...failure, rule: "stall" });
     else failures.push(failure);
   }
@@ -79,6 +80,7 @@ export async function runTrial(
 /** `planned` promises never to stall. Another policy may, by looping, or just as it does with no fault at all. */
 function isPolicysOwn({ rule }: Failure, calm: Failure[], { policy, counts }: Summary): boolean {
   if (policy === "planned" || !STALLS.has(rule)) return false;
+  if (rule === "app-blocked") return true;
   return (rule === "no-progress" && Boolean(counts.loop)) || calm.some((each) => STALLS.has(each.rule));
 }
 

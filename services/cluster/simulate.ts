@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Event } from "../../shared/protocol/events.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
@@ -7,6 +8,7 @@ import type { Progress, Summary } from "../checker/summary.ts";
 import { loadPolicy } from "../rm/policies/load.ts";
 import { RunFolder } from "./run-folder.ts";
 import { SimulatedCluster, type SimulationModes } from "./simulated-cluster.ts";
+import { underWatchdog } from "./watchdog.ts";
 
 export interface SimulateControls extends SimulationModes {
   out?: string | undefined;
@@ -36,7 +38,8 @@ export async function simulateScenario(
   };
   try {
     const cluster = new SimulatedCluster(scenario, policy, record, modes);
-    while (playSlice(cluster, signal)) {
+    const play = () => playSlice(cluster, signal);
+    while (isAbsolute(scenario.policy) ? underWatchdog(play, scenario.policy) : play()) {
       onProgress?.(checker.progress());
       await setImmediate();
     }

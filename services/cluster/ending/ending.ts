@@ -13,6 +13,8 @@ const SHORTEST_OUTSIDE_WAIT_MS = 3_600_000;
 /** The faults that the RM learns of only when something expires. */
 const SILENT_FAULTS = new Set(["kill", "pause", "partition", "network"]);
 
+const taskKey = ({ app, task }: ProcessEvent) => `${app} ${task}`;
+
 export class Ending {
   readonly #scenario: Scenario;
   readonly #specs: Map<string, AppSpec>;
@@ -26,6 +28,8 @@ export class Ending {
   #submitted = 0;
   /** The latest news of each container that an NM runs. */
   readonly #processes = new Map<string, ProcessEvent & Stamp>();
+  /** The furthest checkpoint of each unfinished task. */
+  readonly #savedMs = new Map<string, number>();
   #lastEndingMs = 0;
   #lastChangeMs = 0;
   #lastProgressMs = 0;
@@ -96,11 +100,22 @@ export class Ending {
   #process(event: ProcessEvent & Stamp): void {
     if (event.state === "exited") {
       this.#processes.delete(event.container);
-      if (event.exit === 0) this.#lastProgressMs = event.t;
+      if (event.exit !== 0) return;
+      this.#lastProgressMs = event.t;
+      if (this.#savedMs.size > 0) this.#savedMs.delete(taskKey(event));
     } else if (event.state !== "refused") {
       this.#processes.set(event.container, event);
-      if (event.state === "saved" && this.#remainingMs(event) !== undefined) this.#lastProgressMs = event.t;
+      if (event.state === "saved") this.#saved(event);
     }
+  }
+
+  /** A task that is taken again as soon as it has resumed saves the same progress for ever. */
+  #saved(event: ProcessEvent & Stamp): void {
+    const { progressMs = 0 } = event;
+    if (this.#remainingMs(event) === undefined || progressMs <= (this.#savedMs.get(taskKey(event)) ?? 0))
+      return;
+    this.#savedMs.set(taskKey(event), progressMs);
+    this.#lastProgressMs = event.t;
   }
 
   #app({ app, name, state, t }: AppEvent & Stamp): void {
