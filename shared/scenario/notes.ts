@@ -7,6 +7,9 @@ import { allQueues } from "./resolve/queues.ts";
 
 const NAMED = 3;
 
+/** These follow from the settings, so a saved scenario leaves them to be worked out again. */
+export const isAboutSettings = (note: string) => note.startsWith("Preemption ");
+
 export function notesOnHadoop(scenario: Scenario, ignored: Ignored[]): string[] {
   const keys = [...new Set(ignored.map(({ key }) => key))];
   const named = `${keys.slice(0, NAMED).join(", ")}${keys.length > NAMED ? ", ..." : ""}`;

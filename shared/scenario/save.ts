@@ -7,6 +7,7 @@ import * as z from "zod";
 import { kindOf, unreadable } from "./files.ts";
 import { InputError } from "./input-error.ts";
 import type { Scenario, Source } from "./model.ts";
+import { isAboutSettings } from "./notes.ts";
 import { FORMAT } from "./schema/document.ts";
 import { toDocument } from "./to-document.ts";
 
@@ -15,7 +16,8 @@ const TRACE_FOLDER = "trace";
 
 /** Writes `scenario.yaml`, which names no file outside the folder but a policy's module. */
 export async function saveScenario(scenario: Scenario, folder: string): Promise<void> {
-  const { trace, apps, notes, sources } = scenario;
+  const { trace, apps, sources } = scenario;
+  const notes = scenario.notes.filter((note) => !isAboutSettings(note));
   const own = apps.filter(({ traced }) => !traced);
   const isCopied = trace?.apps === apps.length - own.length && trace.files.every(isRegularFile);
   const document = {

@@ -10,6 +10,7 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
   const lineAt = (offset: number | undefined) =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const [error] = document.errors;
+  if (error?.message.includes("call stack")) checkLimit("nesting", Infinity, { file });
   if (error) throw new InputError(`not valid YAML: ${error.message}`, { file, line: lineAt(error.pos[0]) });
   const value: unknown = expanded(document, { file }) ?? {};
   if (!isMapping(value)) {

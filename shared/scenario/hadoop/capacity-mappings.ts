@@ -8,6 +8,7 @@ import type { PlacementRule, Source } from "../model.ts";
 import * as is from "../schema/fields.ts";
 import type { Found } from "./capacity-rules.ts";
 import { CAPACITY, RM } from "./keys.ts";
+import { MappingTargets } from "./mapping-targets.ts";
 import type { Translation } from "./translation.ts";
 import { bool, choice, text, words } from "./values.ts";
 
@@ -40,25 +41,30 @@ const jsonRules = z.object({ rules: z.array(jsonRule) }, { error: 'must be JSON 
 export function readMappings(out: Translation): void {
   const overrides = out.isOn(`${CAPACITY}queue-mappings-override.enable`, bool);
   const format = out.read(`${CAPACITY}mapping-rule-format`, choice({ legacy: "legacy", json: "json" }));
-  const found = format?.value === "json" ? fromJson(out, format.source) : fromLists(out);
+  const targets = new MappingTargets(out.draft);
+  const found = format?.value === "json" ? fromJson(out, targets, format.source) : fromLists(out, targets);
   if (!found?.value.length) return;
   const rules = overrides ? found.value : found.value.map((rule) => ({ ...rule, requested: "default" }));
   out.draft.put(["scheduler", "placement"], [...rules, AS_SUBMITTED], found.source);
 }
 
-const orDefault = (matcher: Matcher, queue: string, create: boolean, fallback: string): PlacementRule[] => [
-  { ...matcher, queue, create, otherwise: "skip" },
-  { ...matcher, queue: fallback, create: false, otherwise: "reject" },
-];
+/** A mapping whose queue turns out not to exist falls back to the default queue. */
+function orDefault(matcher: Matcher, { queue, isSure }: { queue: string; isSure: boolean }): PlacementRule[] {
+  const fallback: PlacementRule = { ...matcher, queue: "root.default", create: false, otherwise: "reject" };
+  return isSure
+    ? [{ ...fallback, queue }]
+    : [{ ...matcher, queue, create: true, otherwise: "skip" }, fallback];
+}
 
-function fromLists(out: Translation): Found<PlacementRule[]> | undefined {
+function fromLists(out: Translation, targets: MappingTargets): Found<PlacementRule[]> | undefined {
   const byUser = out.read(`${CAPACITY}queue-mappings`, words);
   const byName = out.read(`${RM}scheduler.queue-placement-rules.app-name`, words);
   const rules = (found: Found<string[]> | undefined, implied: string[], example: string) =>
     (found?.value ?? []).flatMap((mapping) => {
       const [type, who, queue, extra] = [...implied, ...mapping.split(":").map((part) => part.trim())];
       const matcher = who && matcherOf(type === "u" ? "user" : type === "g" ? "group" : implied[0], who);
-      if (matcher && queue && extra === undefined) return orDefault(matcher, queue, true, "root.default");
+      if (found && matcher && queue && extra === undefined)
+        return orDefault(matcher, targets.resolve(queue, found.source));
       throw new InputError(`${quote(mapping)} is no mapping; write ${example}`, found?.source);
     });
   const value = [
@@ -75,7 +81,7 @@ function matcherOf(type: string | undefined, who: string): Matcher | undefined {
   return type === "group" ? { group: who } : undefined;
 }
 
-function fromJson(out: Translation, formatAt: Source): Found<PlacementRule[]> {
+function fromJson(out: Translation, targets: MappingTargets, formatAt: Source): Found<PlacementRule[]> {
   const { value: json, source } = jsonText(out, formatAt);
   const draft = new Draft().put(["json"], parseJson(json, source), (path) => ({
     ...source,
@@ -113,7 +119,7 @@ function fromJson(out: Translation, formatAt: Source): Found<PlacementRule[]> {
     if (rule.policy === "reject") return [{ ...matcher, queue: null, create: false, otherwise: "reject" }];
     const target = TARGETS[rule.policy as keyof typeof TARGETS] ?? needed("customPlacement");
     const isNested = rule.parentQueue && rule.policy !== "custom" && rule.policy !== "specified";
-    const queue = isNested ? `${rule.parentQueue}.${target}` : target;
+    const { queue } = targets.resolve(isNested ? `${rule.parentQueue}.${target}` : target, source);
     const otherwise = rule.fallbackResult === "reject" ? "reject" : "skip";
     return [
       { ...matcher, queue, create: rule.create, otherwise },

@@ -69,7 +69,14 @@ export class CapacityQueues {
   }
 
   read(): void {
-    this.#queue(["root"], undefined, { key: `${CAPACITY}root.queues`, file: "", line: undefined });
+    const { draft, properties } = this.#out;
+    const key = `${CAPACITY}root.queues`;
+    this.#queue(["root"], undefined, { key, file: "", line: undefined });
+    const hasQueues = [draft, this.#written].some((one) => one.get(["scheduler", "queues"]));
+    const stray = properties.keys().find((one) => one.startsWith(`${CAPACITY}root.`));
+    if (stray && !hasQueues && !draft.get(["scheduler", "root", "template"])) {
+      throw new InputError(`root has no queues; list them in ${key}`, properties.get(stray)?.source);
+    }
   }
 
   #queue(names: string[], parent: Declared | undefined, source: Source): Declared {

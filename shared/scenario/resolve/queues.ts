@@ -1,11 +1,12 @@
 /** Turns the queues as written into the model's tree, with defaults and inheritance applied. */
 import { DEFAULT_PARTITION, NOTHING } from "../../protocol/resource.ts";
 import type { Draft, Path } from "../draft.ts";
-import { quote } from "../input-error.ts";
+import { InputError, quote } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { QueueSpec, Quota, Source } from "../model.ts";
 import type { QueueInput, QueueSettings, QuotaInput } from "../schema/queues.ts";
 import type { SchedulerInput } from "../schema/settings.ts";
+import { suggest } from "../suggest.ts";
 
 const NO_LIMIT = { unit: "absolute", value: Infinity } as const;
 const WHOLE = { unit: "percent", value: 100 } as const;
@@ -144,12 +145,25 @@ export class QueueTree {
         const problem = `${quote(childName)} cannot name a queue; use no dots, and nest with "queues:"`;
         throw this.#draft.error([...childrenAt, childName], problem);
       }
+      this.#checkNotMistyped([...childrenAt, childName]);
       queue.children.push(this.#queue(childName, child, queue, [...childrenAt, childName]));
     }
     if (template) {
       queue.template = { name: "", path: "", ...this.#settle(template, true, queue, [...at, "template"]) };
     }
     return queue;
+  }
+
+  /** `--set` may add a queue as a whole, but one setting of an unknown queue is a slip. */
+  #checkNotMistyped(at: Path) {
+    const isTyped = ({ file, key }: Source) => file === "--set" && key.startsWith("scheduler.");
+    const source = this.#draft.sourceOf(at);
+    if (!isTyped(source) || source.key.split(".").length <= at.length) return;
+    const siblings = Object.keys(this.#draft.get(at.slice(0, -1)) ?? {});
+    const known = siblings.filter((name) => !isTyped(this.#draft.sourceOf([...at.slice(0, -1), name])));
+    if (known.length === 0) return;
+    const advice = `${suggest(String(at.at(-1)), known)} (--set '${at.join(".")}={...}' adds one)`;
+    throw new InputError(`there is no queue ${at.at(-1)}; ${advice}`, source);
   }
 
   #settle(input: QueueSettings, leaf: boolean, parent: QueueSpec | undefined, at: Path) {
@@ -167,6 +181,9 @@ export class QueueTree {
       const advice =
         type === "fair" ? "a fair queue takes weight, min and max" : "give capacity, or set type: fair";
       throw this.#draft.error([...at, misplaced], `is not for the ${type} scheduler; ${advice}`);
+    }
+    if (input.max && input.maxCapacity && type === "fair") {
+      throw this.#draft.error([...at, "maxCapacity"], "this queue has a max already; set that");
     }
     const orders = ORDERS[type][leaf ? "leaf" : "parent"];
     if (!orders.includes(settings.order)) {

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { Draft } from "../draft.ts";
 import { checkLimit } from "../limits.ts";
-import type { Scenario, Source } from "../model.ts";
+import type { Expectations, Scenario, Source } from "../model.ts";
 import type { ScenarioDocument } from "../schema/document.ts";
 import type { Trace } from "../traces/trace.ts";
 import { inSubmissionOrder, resolveApps } from "./apps.ts";
@@ -44,7 +44,7 @@ export function resolveScenario(
     nodes,
     apps: [],
     faults,
-    expect: expect && (expect.byPolicy?.get(basename(policy)) ?? expect.general),
+    expect: expect && expectationsFor(draft, policy, expect),
     sources,
     notes: [...document.notes],
   };
@@ -54,4 +54,17 @@ export function resolveScenario(
   scenario.apps = inSubmissionOrder(apps);
   checkTargets(draft, scenario, namer.names);
   return scenario;
+}
+
+/** A module's entry under `byPolicy` goes by its file name. */
+function expectationsFor(
+  draft: Draft,
+  policy: string,
+  { general, byPolicy }: NonNullable<ScenarioDocument["expect"]>,
+): Expectations {
+  const odd = [...(byPolicy?.keys() ?? [])].find((name) => !/^(planned|hadoop)$|\./.test(name));
+  if (odd !== undefined) {
+    throw draft.error(["expect", "byPolicy", odd], "must be planned, hadoop or a module's file name");
+  }
+  return [...(byPolicy ?? [])].find(([name]) => basename(name) === basename(policy))?.[1] ?? general;
 }

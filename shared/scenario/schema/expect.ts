@@ -2,6 +2,7 @@ import * as z from "zod";
 import { isMapping, type Mapping } from "../draft.ts";
 import type { Expectations } from "../model.ts";
 import { parseDuration, parseMemory } from "../units.ts";
+import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
 
 const range = is.section({ min: is.count.default(0), max: is.countLimit.default(Infinity) }, (exactly) => ({
@@ -11,7 +12,7 @@ const range = is.section({ min: is.count.default(0), max: is.countLimit.default(
 
 const events = is.list(
   is.section({
-    match: is.record(is.scalar),
+    match: eventMatch,
     count: range.prefault({ min: 1 }),
     afterMs: is.duration.default(0),
     beforeMs: is.durationOrNever.default(Infinity),

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { isMapping } from "../draft.ts";
 import type { Trigger } from "../model.ts";
 import { parseDuration } from "../units.ts";
+import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
 import { contract, nodeGroups } from "./settings.ts";
 
@@ -20,24 +21,22 @@ const anyTarget = targetOf("rm", "nm", "am", "nats");
 const targets = is.list(anyTarget);
 const node = targetOf("nm");
 
-const trigger = is
-  .record(is.scalar)
-  .transform(({ nth = 1, delay = 0, after, ...match }, context): Trigger => {
-    const complain = (key: string, message: string) =>
-      context.issues.push({ code: "custom", input: match, path: [key], message });
-    const delayMs = parseDuration(delay);
-    if (delayMs === undefined) complain("delay", "must be a duration with its unit, such as 500ms");
-    if (!Number.isInteger(nth) || Number(nth) < 1) complain("nth", "must be a whole number, 1 or more");
-    if (after !== undefined && !(Number.isInteger(after) && Number(after) >= 1))
-      complain("after", "must be the number of an earlier fault, from 1");
-    if (match.type === undefined) complain("type", "is missing; give an event's type, such as container");
-    return {
-      match,
-      nth: Number(nth),
-      delayMs: delayMs ?? 0,
-      ...(after !== undefined && { after: Number(after) }),
-    };
-  });
+const trigger = eventMatch.transform(({ nth = 1, delay = 0, after, ...match }, context): Trigger => {
+  const complain = (key: string, message: string) =>
+    context.issues.push({ code: "custom", input: match, path: [key], message });
+  const delayMs = parseDuration(delay);
+  if (delayMs === undefined) complain("delay", "must be a duration with its unit, such as 500ms");
+  if (!Number.isInteger(nth) || Number(nth) < 1) complain("nth", "must be a whole number, 1 or more");
+  if (after !== undefined && !(Number.isInteger(after) && Number(after) >= 1))
+    complain("after", "must be the number of an earlier fault, from 1");
+  if (match.type === undefined) complain("type", "is missing; give an event's type, such as container");
+  return {
+    match,
+    nth: Number(nth),
+    delayMs: delayMs ?? 0,
+    ...(after !== undefined && { after: Number(after) }),
+  };
+});
 
 const action = <const Verb extends string, Shape extends Record<string, z.ZodType>>(
   verb: Verb,

@@ -6,6 +6,8 @@ import { suggest } from "../suggest.ts";
 import { parseDuration, parseMemory } from "../units.ts";
 
 const MISTAKES_SHOWN = 5;
+/** Compiling a parser costs more than it saves on one scenario. */
+const ONCE = { jitless: true };
 
 const wrong = (expected: string, input: unknown) =>
   input === undefined ? `is missing; give ${expected}` : `must be ${expected}, not ${quote(input)}`;
@@ -105,7 +107,7 @@ export function section<S extends Shape>(shape: S, expand?: (short: unknown) => 
 /** Picks the schema by looking at the value, so that a mistake is reported against that one alone. */
 export function chosen<T>(choose: (input: unknown) => z.ZodType<T>): z.ZodType<T> {
   return z.unknown().transform((input, context) => {
-    const result = choose(input).safeParse(input);
+    const result = choose(input).safeParse(input, ONCE);
     for (const issue of result.error?.issues ?? []) context.issues.push({ ...issue, input } as never);
     return result.data as T;
   });
@@ -115,7 +117,7 @@ export const memoryAlone = (short: unknown) => ({ memory: short });
 
 /** Reads the part of a draft at `at`, or throws its first few mistakes. */
 export function readPart<T>(schema: z.ZodType<T>, draft: Draft, at: Path = []): T {
-  const result = schema.safeParse(draft.get(at));
+  const result = schema.safeParse(draft.get(at), ONCE);
   if (result.success) return result.data;
   // A misspelt key comes first: it is often why another is missing.
   const mistakes = result.error.issues

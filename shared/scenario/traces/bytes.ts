@@ -4,9 +4,9 @@ import { createGunzip } from "node:zlib";
 import { unreadable } from "../files.ts";
 import { checkLimit } from "../limits.ts";
 
-const CHUNK_BYTES = 1 << 20;
+const CHUNK_BYTES = 1 << 18;
 /** Below this a gzip file may expand as much as it likes. */
-const RATIO_CHECKED_FROM_BYTES = 64 << 20;
+const RATIO_CHECKED_FROM_BYTES = 32 << 20;
 const NEWLINE = 10;
 
 export type Chunks = AsyncIterable<Buffer>;

@@ -57,8 +57,9 @@ function readSavedNodes(saved: Fields[], { nodes, notes }: NodeList) {
   }
   for (const node of serving) {
     const total = node.object("totalResource");
+    // What is free is negative on a node that is overcommitted.
     const sum = (used: string, free: string) =>
-      (node.number(used) ?? node.missing(used)) + (node.number(free) ?? 0);
+      Math.max(0, Math.round((node.count(used) ?? node.missing(used)) + (node.number(free) ?? 0)));
     const labels = node.values.nodeLabels;
     nodes.push({
       count: 1,

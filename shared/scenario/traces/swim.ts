@@ -8,6 +8,7 @@ import { MAP, REDUCE, reducesAfterMaps, type Trace } from "./trace.ts";
 
 const MB = 2 ** 20;
 const COLUMNS = ["name", "submit time", "gap", "input bytes", "shuffle bytes", "output bytes"];
+const LATEST_SECOND = Number.MAX_SAFE_INTEGER / 1000;
 const NUMBER = /^\d+(\.\d*)?(e\+?\d+)?$/i;
 
 /** Tabs as SWIM writes them, or what a spreadsheet or an editor leaves in their place. */
@@ -19,6 +20,8 @@ function cellsOf(line: string): string[] {
     .map((cell) => cell.trim().replace(/^"(.*)"$/, "$1"));
 }
 
+const linesOf = (block: Buffer) => block.toString().replace(/\r\n?/g, "\n").replace(/\n$/, "").split("\n");
+
 const numbersIn = (cells: string[]) => cells.slice(1, 6).filter((cell) => NUMBER.test(cell)).length;
 
 export const looksLikeSwim = (head: string) =>
@@ -29,12 +32,9 @@ export async function readSwim(chunks: Chunks, file: string, trace: Trace, model
   let hasBegun = false;
   let line = 0;
   for await (const block of wholeLines(chunks, file)) {
-    for (const text of block
-      .toString()
-      .replace(/\r?\n$/, "")
-      .split(/\r\n?|\n/)) {
+    for (const text of linesOf(block)) {
       line++;
-      if (/^[\s,;"]*(#|$)/.test(text)) continue;
+      if (!text || /^[\s,;"]*(#|$)/.test(text)) continue;
       const cells = cellsOf(text);
       // Above the first job, a line with no figures is a title or a header.
       hasBegun ||= numbersIn(cells) > 1;
@@ -46,7 +46,8 @@ export async function readSwim(chunks: Chunks, file: string, trace: Trace, model
 function addJob(cells: string[], where: Where, trace: Trace, model: SwimModel) {
   const [, seconds = 0, , input = 0, shuffle = 0] = COLUMNS.map((column, index) => {
     const cell = cells[index];
-    if (index === 0 || (NUMBER.test(cell ?? "") && Number(cell) < 2 ** 63 / 1000)) return Number(cell);
+    if (index === 0 || (NUMBER.test(cell ?? "") && Number(cell) < (index === 1 ? LATEST_SECOND : 2 ** 63)))
+      return Number(cell);
     const found = cell ? `not ${quote(cell)}` : `but is empty; a SWIM line has ${COLUMNS.join(", ")}`;
     throw new InputError(`column ${index + 1}, the ${column}, must be a plain number, ${found}`, where);
   });
