@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../support/cli.ts";
-import { distributedShell, politeClient } from "./java.ts";
+import { distributedShell, politeClient, waitFor } from "./java.ts";
 import { up } from "./up.ts";
 
 const SCENARIO = { cluster: { nodes: "2x2GB", heartbeat: "200ms" } };
@@ -39,7 +39,7 @@ describe("DistributedShell", () => {
 test("an AM on AMRMClientAsync hears both kinds of notice, and outlives its own preemption", async () => {
   const cluster = await up(SCENARIO, "--allow-exec");
   const done = join(scratch(), "done");
-  const client = cluster.run(await politeClient(2, `until test -e ${done}; do sleep 0.2; done`));
+  const client = cluster.run(await politeClient(2, waitFor(done)));
   const running = (count) => cluster.seen({ type: "container", am: false, to: "RUNNING" }, count);
   await running(2);
   await cluster.usurp("fault", "preempt", "am:polite", "contract=strict", "grace=1m");
@@ -48,7 +48,7 @@ test("an AM on AMRMClientAsync hears both kinds of notice, and outlives its own 
   await running(4);
   await cluster.usurp("fault", "preempt", "am:polite", "am=true", "grace=0s");
   await cluster.seen({ type: "attempt", attempt: 2, state: "RUNNING" });
-  await cluster.run(["touch", done]);
+  writeFileSync(done, "");
 
   expect((await client).all).toMatch("SUCCEEDED");
   expect(cluster.logs("stdout")).toMatch(/on a strict notice\n.*on a negotiable notice\n$/);

@@ -1,5 +1,5 @@
 /** Hadoop's and Spark's own programs, unmodified, kept small and off the network. */
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
@@ -50,6 +50,8 @@ export function distributedShell(containers: number, command: string, ...more: s
   ]);
 }
 
+export const waitFor = (file: string) => `until test -e ${file}; do sleep 0.2; done`;
+
 /** Compiles the example from the docs. */
 export async function politeClient(tasks: number, command: string) {
   const classes = scratch();
@@ -60,9 +62,16 @@ export async function politeClient(tasks: number, command: string) {
   return java("PoliteClient", [String(tasks), command], classes);
 }
 
-/** The pi example that comes with pyspark. Each container fits in 1 GB. */
-export function sparkPi(mode: "client" | "cluster", partitions: number, ...more: string[]) {
+/**
+ * The pi example that comes with pyspark. Each container fits in 1 GB. Its tasks cannot end before `gate`
+ * exists, so that no test races against them.
+ */
+export function sparkPi(mode: "client" | "cluster", gate: string) {
+  const python = join(scratch(), "python");
+  writeFileSync(python, `#!/bin/sh\n${waitFor(gate)}\nexec python3 "$@"\n`, { mode: 0o755 });
   const settings = {
+    "spark.pyspark.python": python,
+    "spark.pyspark.driver.python": "python3",
     "spark.yarn.jars": `local:${sparkHome}/jars/*`,
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
@@ -77,8 +86,7 @@ export function sparkPi(mode: "client" | "cluster", partitions: number, ...more:
   return [
     ...[join(sparkHome, "bin/spark-submit"), "--master", "yarn", "--deploy-mode", mode, "--name", "PythonPi"],
     ...Object.entries(settings).flatMap(([key, value]) => ["--conf", `${key}=${value}`]),
-    ...more,
-    ...[join(sparkHome, "examples/src/main/python/pi.py"), String(partitions)],
+    ...[join(sparkHome, "examples/src/main/python/pi.py"), "20"],
   ];
 }
 

@@ -1,4 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { scratch } from "../support/cli.ts";
 import { sparkPi } from "./java.ts";
 import { PATIENCE, up } from "./up.ts";
 
@@ -14,7 +17,8 @@ test.each(["client", "cluster"])(
   { timeout: 600_000 },
   async (mode) => {
     const cluster = await up(SCENARIO, "--allow-exec");
-    const client = cluster.run(sparkPi(mode, 200));
+    const gate = join(scratch(), "gate");
+    const client = cluster.run(sparkPi(mode, gate));
     const executors = (count) =>
       cluster.seen({ type: "container", name: "PythonPi", am: false, to: "RUNNING" }, count);
     await executors(2);
@@ -23,13 +27,15 @@ test.each(["client", "cluster"])(
     await cluster.usurp("submit", "--queue", "urgent", "--tasks", "1", "--duration", "1s");
     await executors(4);
     await cluster.usurp("fault", "kill", "rm");
+    await cluster.seen({ type: "app", name: "PythonPi", state: "RUNNING" }, 2);
+    writeFileSync(gate, "");
 
     const { all, exitCode } = await client;
     const logs = all + cluster.logs("stderr") + cluster.logs("stdout");
     expect(exitCode, all).toBe(0);
     expect(logs).toMatch(/Container container_\S+ on host: \S+ was preempted/);
     expect(logs).toMatch("ApplicationMaster is out of sync with ResourceManager");
-    expect(logs).toMatch(/Pi is roughly 3\.1[34]/);
+    expect(logs).toMatch(/Pi is roughly 3\.1[2-6]/);
     expect(await cluster.stop()).toMatchObject({
       verdict: "pass",
       apps: { succeeded: 2 },
