@@ -60,8 +60,10 @@ export async function up(scenario, ...flags: string[]) {
       const wanted = paths.filter((path) => path.endsWith(`/${name}`));
       return wanted.map((path) => readFileSync(join(out, "containers", path), "utf8")).join("");
     },
-    /** The run's summary. */
+    /** The run's summary. A client hears that its app has finished before the AM has exited. */
     async stop() {
+      const states = () => new Map(events({ type: "app" }).map(({ app, state }) => [app, state])).values();
+      await vi.waitFor(() => expect([...states()]).not.toContain("RUNNING"), PATIENCE);
       server.kill("SIGINT");
       return JSON.parse((await server).stdout);
     },
