@@ -58,12 +58,15 @@ export function tally(app: AppAccount, figure: keyof PreemptionFigures, amount =
 /** Brings a queue's shortfall, and its sums over time, up to now. */
 function assess(books: Books, queue: QueueAccount): void {
   const { nowMs } = books;
+  const elapsedMs = nowMs - queue.assessedMs;
   if (queue.shortMb > 0) {
-    const elapsedMs = nowMs - queue.assessedMs;
     queue.starvedMbMs += queue.shortMb * elapsedMs;
     queue.starvedMs += elapsedMs;
     queue.longestStarvedMs = Math.max(queue.longestStarvedMs, nowMs - queue.shortSinceMs);
-  } else queue.shortSinceMs = nowMs;
+  } else if (elapsedMs > 0) {
+    // A relief that lasts no time does not end a stretch.
+    queue.shortSinceMs = nowMs;
+  }
   queue.assessedMs = nowMs;
   queue.shortMb = 0;
   for (const portion of queue.portions) queue.shortMb += shortfallMb(books, portion);
