@@ -25,6 +25,9 @@ export interface QueueAccount {
   shortMb: number;
   assessedMs: number;
   shortSinceMs: number;
+  /** The least that it has been short since then or since its last grant, and when the shortfall last grew. */
+  leastShortMb: number;
+  shortGrewMs: number;
   starvedMbMs: number;
   starvedMs: number;
   longestStarvedMs: number;

@@ -37,6 +37,8 @@ function accountFor(queues: Queues, spec: QueueSpec, parent: QueueAccount | unde
     shortMb: 0,
     assessedMs: 0,
     shortSinceMs: 0,
+    leastShortMb: 0,
+    shortGrewMs: 0,
     starvedMbMs: 0,
     starvedMs: 0,
     longestStarvedMs: 0,

@@ -68,8 +68,12 @@ function assess(books: Books, queue: QueueAccount): void {
     queue.shortSinceMs = nowMs;
   }
   queue.assessedMs = nowMs;
-  queue.shortMb = 0;
-  for (const portion of queue.portions) queue.shortMb += shortfallMb(books, portion);
+  let shortMb = 0;
+  for (const portion of queue.portions) shortMb += shortfallMb(books, portion);
+  if (shortMb > queue.shortMb) queue.shortGrewMs = nowMs;
+  const afresh = queue.shortSinceMs === nowMs || queue.lastGrantMs === nowMs;
+  queue.leastShortMb = afresh ? shortMb : Math.min(queue.leastShortMb, shortMb);
+  queue.shortMb = shortMb;
 }
 
 function shortfallMb(books: Books, { used, pending, guarantee }: Portion): number {

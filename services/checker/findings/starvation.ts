@@ -19,11 +19,15 @@ const OWN_LIMITS = new Set<BlockReason | undefined>([
 
 /** Since when the app has had an ask that would fit within its queue's guarantee; Infinity if it has none. */
 export function entitledSinceMs(books: Books, app: AppAccount): number {
+  const { queue } = app;
   let sinceMs = Infinity;
   if (OWN_LIMITS.has(app.blocked?.delay.reason)) return sinceMs;
   for (const ask of app.asks.values()) {
-    const { used, guarantee } = portionOf(app.queue, ask.label);
-    if (fits(books, used, ask, guarantee)) sinceMs = Math.min(sinceMs, ask.batches[0]?.sinceMs ?? Infinity);
+    const { used, guarantee } = portionOf(queue, ask.label);
+    if (!fits(books, used, ask, guarantee)) continue;
+    // It may fit only since one of the queue's own containers ended, or its guarantee grew.
+    const fitsSinceMs = ask.memory <= queue.leastShortMb ? 0 : queue.shortGrewMs;
+    sinceMs = Math.min(sinceMs, Math.max(fitsSinceMs, ask.batches[0]?.sinceMs ?? 0));
   }
   return sinceMs;
 }

@@ -126,6 +126,13 @@ describe("starvation", () => {
     expect([waited(90, { gb: 5 }), waited(90, { reason: "user-limit" })]).toEqual([[], []]);
   });
 
+  test("runs only from when the ask came to fit within the guarantee", () => {
+    const log = new Log();
+    const own = log.run("shop", "n1", { gb: 3 });
+    log.ask("shop", 1, { gb: 3 }).at(200).complete(own).at(201).grant("shop", "n1", { gb: 3 });
+    expect(log.summary().counts.starvation).toBe(0);
+  });
+
   test("needs no long wait once nothing can change", () => {
     expect(outcome(contended().log.at(20), { reason: "settled" }).findings).toEqual(["starvation", "stall"]);
   });
