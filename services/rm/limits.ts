@@ -109,6 +109,7 @@ export function amLimitOn(
   leaf: Queue,
   admitted: AdmittedAms,
   { minAllocation }: SchedulerSettings,
+  usable = currentLimit(leaf, minAllocation),
 ): Blocker | undefined {
   const { guarantee, partition, spec } = leaf;
   if (admitted.inLeaf === 0 || spec.maxAmShare === Infinity) return undefined;
@@ -116,7 +117,7 @@ export function amLimitOn(
   const shareOf = ({ memory, vcores }: Resource, factor: number) =>
     roundUp(partition.measure(memory, vcores) * spec.maxAmShare * factor, minAllocation.memory);
 
-  const limitMb = Math.max(shareOf(guarantee, 1), shareOf(currentLimit(leaf, minAllocation), 1));
+  const limitMb = Math.max(shareOf(guarantee, 1), shareOf(usable, 1));
   if (admitted.inLeaf + size > limitMb)
     return { reason: "am-limit", queue: leaf, limitMb, usedMb: admitted.inLeaf };
 
