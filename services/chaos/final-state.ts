@@ -13,6 +13,7 @@ export class FinalState {
   /** By app, the attempts that failed in a way that uses up a retry. */
   readonly blamedAttempts = new Map<string, Set<number>>();
   readonly faultsDone = new Set<string>();
+  lastNoticeMs = 0;
   #rm = { actor: "", epoch: -1 };
 
   observe(event: Event): void {
@@ -22,7 +23,8 @@ export class FinalState {
       for (const accounts of [this.nodes, this.containers, this.#holds, this.#asks]) accounts.clear();
     }
     if (event.actor !== this.#rm.actor) return;
-    if (event.type === "node") this.nodes.set(event.node, event);
+    if (event.type === "notice") this.lastNoticeMs = event.t;
+    else if (event.type === "node") this.nodes.set(event.node, event);
     else if (event.type === "container") this.#container(event);
     else if (event.type === "hold" && event.state === "placed") this.#holds.set(event.hold, event);
     else if (event.type === "hold") this.#holds.delete(event.hold);

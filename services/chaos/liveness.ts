@@ -29,7 +29,8 @@ export function livenessFailures(outcome: Outcome): Failure[] {
   if (summary.endReason === "interrupted" || !scenario.faults.every(endsInTime)) return [];
   if (summary.endReason === "no-progress") {
     const message = "the cluster stayed busy for a long time, and no task or app got any further";
-    return [{ rule: "no-progress", t, message, expect: { endReason: "finished" } }];
+    const rule = outcome.state.lastNoticeMs > t / 2 ? "endless-preemption" : "no-progress";
+    return [{ rule, t, message, expect: { endMs: { max: t - 1 } } }];
   }
   const failures = scenario.apps.flatMap((spec): Failure[] => {
     const job = summary.jobs[spec.name];
@@ -132,8 +133,9 @@ function limitIsReal(spec: AppSpec, job: JobFigures, { summary, state }: Outcome
 /** Hadoop keeps free room for an ask that does not fit yet (YARN-4280), even one that never will. */
 function isBehindLargerAsk(outcome: Outcome): boolean {
   return outcome.scenario.apps.some((spec) => {
-    const asks = outcome.state.asksOf(outcome.summary.jobs[spec.name]?.app ?? "");
-    return asks.some((ask) => !fitsSomewhere(ask, spec, outcome));
+    const job = outcome.summary.jobs[spec.name];
+    const asks = outcome.state.asksOf(job?.app ?? "");
+    return asks.some((ask) => job?.blocked === "queue-max" || !fitsSomewhere(ask, spec, outcome));
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Event } from "../../shared/protocol/events.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
-import type { Summary } from "../checker/summary.ts";
+import type { FindingRule, Summary } from "../checker/summary.ts";
 import { simulateScenario } from "../cluster/simulate.ts";
 import type { Failure } from "./failure.ts";
 import { FinalState } from "./final-state.ts";
@@ -61,12 +61,15 @@ export async function runTrial(
   }));
   const failures: Failure[] = [...summary.violations];
   const unmet = doubt ? [] : livenessFailures({ scenario, summary, state });
-  const calm = unmet.length > 0 ? await withoutFaults(scenario) : [];
+  let control: Promise<Failure[]> | undefined;
+  const calm = () => {
+    control ??= withoutFaults(scenario);
+    return control;
+  };
   for (const failure of unmet) {
-    if (REFUSALS.has(failure.rule) && calm.some(({ rule, app }) => REFUSALS.has(rule) && app === failure.app))
-      continue;
-    if (isPolicysOwn(failure, calm, summary)) findings.push({ ...failure, rule: "stall" });
-    else failures.push(failure);
+    const finding = await policyFinding(failure, scenario, calm);
+    if (finding) findings.push({ ...failure, rule: finding });
+    else if (!(await couldNeverRun(failure, calm))) failures.push(failure);
   }
   failures.push(...findings.filter(({ rule }) => failOn.includes(rule)));
   return {
@@ -77,11 +80,22 @@ export async function runTrial(
   };
 }
 
-/** `planned` promises never to stall. Another policy may, by looping, or just as it does with no fault at all. */
-function isPolicysOwn({ rule }: Failure, calm: Failure[], { policy, counts }: Summary): boolean {
-  if (policy === "planned" || !STALLS.has(rule)) return false;
-  if (rule === "app-blocked") return true;
-  return (rule === "no-progress" && Boolean(counts.loop)) || calm.some((each) => STALLS.has(each.rule));
+type Calm = () => Promise<Failure[]>;
+
+/** `planned` promises never to loop or stall. Another policy may, unless only a fault makes it stall. */
+async function policyFinding(
+  { rule }: Failure,
+  { policy }: Scenario,
+  calm: Calm,
+): Promise<FindingRule | undefined> {
+  if (policy === "planned") return undefined;
+  if (rule === "endless-preemption") return "loop";
+  if (rule === "app-blocked") return "stall";
+  return STALLS.has(rule) && (await calm()).some((each) => STALLS.has(each.rule)) ? "stall" : undefined;
+}
+
+async function couldNeverRun({ rule, app }: Failure, calm: Calm): Promise<boolean> {
+  return REFUSALS.has(rule) && (await calm()).some((each) => REFUSALS.has(each.rule) && each.app === app);
 }
 
 async function withoutFaults(scenario: Scenario): Promise<Failure[]> {

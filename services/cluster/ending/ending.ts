@@ -1,5 +1,12 @@
 /** When a run is over, judged from its events alone, so that both runtimes agree. */
-import type { AppEvent, EndEvent, Event, ProcessEvent, Stamp } from "../../../shared/protocol/events.ts";
+import type {
+  AppEvent,
+  EndEvent,
+  Event,
+  NoticeEvent,
+  ProcessEvent,
+  Stamp,
+} from "../../../shared/protocol/events.ts";
 import { type Context, patience } from "../../../shared/runtime/actor.ts";
 import type { AppSpec, Scenario } from "../../../shared/scenario/model.ts";
 import { longestDelayMs, recoveryMs, roundTripMs } from "./delays.ts";
@@ -34,7 +41,6 @@ export class Ending {
   #lastChangeMs = 0;
   #lastProgressMs = 0;
   #scheduledMs = 0;
-  #deadlineMs = 0;
 
   constructor(scenario: Scenario, context: Pick<Context, "speed">) {
     this.#scenario = scenario;
@@ -64,7 +70,7 @@ export class Ending {
         this.#lastProgressMs = event.t;
         break;
       case "notice":
-        if (Number.isFinite(event.deadline)) this.#deadlineMs = Math.max(this.#deadlineMs, event.deadline);
+        this.#notice(event);
         break;
       case "fault":
         this.#fault(event.do, event.actors);
@@ -88,7 +94,7 @@ export class Ending {
       return drained ? "finished" : undefined;
     }
     const scheduledMs = Math.max(this.#scheduledMs, faultsDueMs);
-    const quiet = nowMs >= Math.max(scheduledMs, this.#lastChangeMs, this.#deadlineMs) + this.#quietMs;
+    const quiet = nowMs >= Math.max(scheduledMs, this.#lastChangeMs) + this.#quietMs;
     const churnMs = Math.max(SHORTEST_CHURN_MS, DELAYS_OF_CHURN * this.#quietMs);
     const progressMs = Math.max(scheduledMs, this.#lastProgressMs);
     if (!quiet && nowMs < progressMs + churnMs) return undefined;
@@ -127,6 +133,14 @@ export class Ending {
     } else if (!this.#endedApps.has(app)) {
       this.#liveApps.set(app, this.#specs.get(name));
     }
+  }
+
+  /** A policy can give a longer grace than the settings show, and can go on giving it. */
+  #notice({ reason, deadline, t }: NoticeEvent & Stamp): void {
+    if (!Number.isFinite(deadline)) return;
+    if (reason === "injected" || reason === "overcommit")
+      this.#scheduledMs = Math.max(this.#scheduledMs, deadline);
+    else this.#quietMs = Math.max(this.#quietMs, deadline - t + this.#drainMs);
   }
 
   #fault(what: string, actors: string[]): void {
