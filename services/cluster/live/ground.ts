@@ -23,6 +23,8 @@ export interface Ground extends SpoolPlace {
   readonly server: NatsServer | undefined;
   readonly access: NatsAccess;
   readonly custody: Custody;
+  /** The time in the cluster's app and container ids. */
+  readonly clusterTimestamp: number;
   readonly logFolder: string | undefined;
   readonly closed: boolean;
   close(): Promise<void>;
@@ -69,6 +71,7 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
       connection,
       subjects,
       custody,
+      clusterTimestamp: Date.now(),
       spoolFile: spool === "file" ? join(custody.folder, "spool") : undefined,
       logFolder: out === undefined ? undefined : join(out, "logs"),
       get closed() {

@@ -48,6 +48,7 @@ export class LiveCluster {
   readonly #ground: Ground;
   readonly #mode: ClusterOptions["mode"];
   readonly #worker: Worker;
+  readonly #outsideAms: OutsideAms;
   readonly #collector: Collector;
   readonly #awaited = new Map<(event: Event) => boolean, () => void>();
   #runner: Edge<Runner> | undefined;
@@ -92,14 +93,15 @@ export class LiveCluster {
     this.setup = setup;
     this.clock = clock;
     this.hosts = hosts;
+    this.#outsideAms = new OutsideAms(scenario, ground, clock, options.onOutput);
     this.stage = new LiveStage({
       scenario,
       hosts,
       home,
       place: options.placement(hosts, clock),
-      outsideAms: new OutsideAms(scenario, ground, clock, options.onOutput),
+      outsideAms: this.#outsideAms,
       server,
-      clusterTimestamp: Date.now(),
+      clusterTimestamp: ground.clusterTimestamp,
       failed,
     });
     this.#collector = new Collector({
@@ -196,7 +198,7 @@ export class LiveCluster {
       this.runner?.end(reason, Math.round(maxLagMs));
       await within(this.#failure ? 1000 : PATIENCE_WALL_MS, ended);
     } finally {
-      await hosts.close();
+      await Promise.all([hosts.close(), this.#outsideAms.close()]);
       this.#worker.close();
       this.#collector.close();
     }

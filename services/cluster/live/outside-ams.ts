@@ -1,15 +1,17 @@
 /** AMs that are commands: each attempt is a process group, with credentials for its own subjects alone. */
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Address } from "../../../shared/protocol/ids.ts";
+import { type Address, applicationId, attemptId } from "../../../shared/protocol/ids.ts";
 import { Job } from "../../../shared/protocol/work.ts";
 import { type Child, EXIT_KILLED, EXIT_NOT_STARTED } from "../../../shared/runtime/launchers/custody.ts";
 import type { Clock } from "../../../shared/runtime/nats/clock.ts";
 import { amEnvironment } from "../../../shared/runtime/nats/outside-am.ts";
+import type { Guest } from "../../../shared/runtime/nats/server.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import type { Ground } from "./ground.ts";
 import type { Presence } from "./presence.ts";
 
+const ATTEMPTS_FORESEEN = 8;
 const MOST_OUTPUT_CHARACTERS = 10_000_000;
 
 export type OnOutput = (attempt: Address, text: string) => void;
@@ -24,6 +26,7 @@ function parseJob(json: string): Job | undefined {
 
 export class OutsideAms {
   readonly #commands: Map<string, string[] | undefined>;
+  readonly #admitted = new Map<Address, Promise<Guest>>();
   readonly #ground: Ground;
   readonly #clock: Clock;
   readonly #onOutput: OnOutput | undefined;
@@ -33,6 +36,18 @@ export class OutsideAms {
     this.#ground = ground;
     this.#clock = clock;
     this.#onOutput = onOutput;
+    // Apps get their ids in order, so nearly every attempt's credentials can be made before any AM connects.
+    const { server, subjects, clusterTimestamp } = ground;
+    for (const [index, { am }] of scenario.apps.entries()) {
+      for (let number = 1; server && am.command && number <= ATTEMPTS_FORESEEN; number++) {
+        const attempt = attemptId(applicationId(clusterTimestamp, index + 1), number);
+        this.#admitted.set(attempt, server.admit(subjects.permissions(attempt)));
+      }
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const guest of await Promise.all(this.#admitted.values())) guest.dismiss();
   }
 
   /** Starts the command that the local scenario has for the job's app. No other can be run. */
@@ -45,7 +60,7 @@ export class OutsideAms {
       const [program, ...args] = (job && this.#commands.get(job.name)) ?? [];
       if (!job || !program) throw new Error("the scenario has no command for this app");
       const { server, subjects, custody } = this.#ground;
-      const guest = await server?.admit(subjects.permissions(attempt));
+      const guest = await (this.#admitted.get(attempt) ?? server?.admit(subjects.permissions(attempt)));
       try {
         if (killed) return EXIT_KILLED;
         const access = guest?.access ?? this.#ground.access;

@@ -3,7 +3,9 @@ import {
   type ConnectionOptions,
   connect,
   credsAuthenticator,
+  ErrorCode,
   type NatsConnection,
+  type NatsError,
   nkeyAuthenticator,
 } from "nats";
 import { InputError } from "../../scenario/input-error.ts";
@@ -66,10 +68,14 @@ function connectionOptions(access: NatsAccess): ConnectionOptions {
 /** The connection then outlasts any outage. What is published during one is lost in silence. */
 export async function connectNats(access: NatsAccess, name: string): Promise<NatsConnection> {
   const resolved = resolveAccess(access);
-  try {
-    return await connect({ ...connectionOptions(resolved), name });
-  } catch (cause) {
-    throw new Error(`cannot connect to NATS at ${resolved.url}: ${(cause as Error).message}`, { cause });
+  for (let tries = 1; ; tries++) {
+    try {
+      return await connect({ ...connectionOptions(resolved), name });
+    } catch (cause) {
+      // A server that reloads its users turns away whoever is connecting at that moment.
+      if ((cause as NatsError).code === ErrorCode.AuthorizationViolation && tries < 3) continue;
+      throw new Error(`cannot connect to NATS at ${resolved.url}: ${(cause as Error).message}`, { cause });
+    }
   }
 }
 

@@ -13,6 +13,11 @@ interface User {
   permissions?: { publish: string[]; subscribe: string[] };
 }
 
+export interface Guest {
+  readonly access: NatsAccess;
+  dismiss(): void;
+}
+
 const secret = () => randomBytes(16).toString("hex");
 
 export class NatsServer {
@@ -26,6 +31,7 @@ export class NatsServer {
   #onLine: (line: string) => void = () => {};
   /** Starts and reloads happen one at a time, so that each can wait for its own line in the log. */
   #lastChange: Promise<unknown> = Promise.resolve();
+  #nextReload: Promise<void> | undefined;
 
   static async start(): Promise<NatsServer> {
     const server = new NatsServer();
@@ -68,14 +74,19 @@ export class NatsServer {
     });
   }
 
-  /** Makes credentials that reach only these subjects. The next admission revokes any that were dismissed. */
-  async admit(permissions: User["permissions"]): Promise<{ access: NatsAccess; dismiss(): void }> {
+  /**
+   * Makes credentials that reach only these subjects. The next admission revokes any that were dismissed.
+   * It takes a reload, which turns away a client that is just then connecting: admit early, and many at once.
+   */
+  async admit(permissions: User["permissions"]): Promise<Guest> {
     const guest: User = { user: `guest-${secret()}`, password: secret(), permissions };
     this.#guests.add(guest);
-    await this.#change(() => {
+    this.#nextReload ??= this.#change(() => {
+      this.#nextReload = undefined;
       this.signal("SIGHUP");
       return this.#logUntil("Reloaded server configuration");
     });
+    await this.#nextReload;
     return { access: this.#accessOf(guest), dismiss: () => this.#guests.delete(guest) };
   }
 

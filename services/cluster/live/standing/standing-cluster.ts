@@ -112,6 +112,8 @@ export class StandingCluster {
     this.#seats = seats;
     this.#listeners = listeners;
     this.#appNames = new Set(scenario.apps.map(({ name }) => name));
+    // Hadoop's clients submit straight to the RM.
+    listeners.add((event) => event.type === "app" && this.#appNames.add(event.name));
     let seated = () => {};
     this.#seated = new Promise((resolve) => {
       seated = resolve;

@@ -26,13 +26,13 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
   });
   await until(cluster, { progress: { containers: { live: 10 }, cluster: { nodes: 3, memoryMb: 24_576 } } });
 
-  expect((await cluster.ask("fault", "kill", "rm", "restartAfter=1s")).exitCode).toBe(0);
-  await until(cluster, { rm: { epoch: 1 }, progress: { containers: { live: 10 } } });
-  expect((await cluster.ask("status")).stdout).toContain("rm1 is active in epoch 1; 3 nodes");
-
   nm.kill("SIGTERM");
   expect((await nm).exitCode).toBe(0);
   await until(cluster, { progress: { cluster: { nodes: 2 } } });
+
+  expect((await cluster.ask("fault", "kill", "rm", "restartAfter=1s")).exitCode).toBe(0);
+  await until(cluster, { rm: { epoch: 1 }, progress: { containers: { live: 8 } } });
+  expect((await cluster.ask("status")).stdout).toContain("rm1 is active in epoch 1; 2 nodes");
 
   writeFileSync(join(cluster.cwd, "bad.yaml"), "apps:\n  - name: a\n    am: { command: [touch, ran] }\n");
   const mistakes = {
