@@ -200,6 +200,6 @@ export const CONTAINER_CASES: Case[] = [
     about: "A node begins to drain before a grant on it is fetched",
     rules: [23],
     needs: ["unusable-grant", "running"],
-    steps: [on(PLACED, { do: "decommission", target: "nm", timeout: "1h" })],
+    steps: [on(PLACED, loseRequest("allocate", 4), { do: "decommission", target: "nm", timeout: "1h" })],
   },
 ];

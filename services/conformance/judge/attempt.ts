@@ -32,6 +32,15 @@ function containersIn(request: Sent): string[] {
     : [];
 }
 
+/** An AM may make these all the time, so they say nothing of whether it has settled. */
+const isRoutine = ({ call }: Sent | Answered) =>
+  call === "getContainerStatuses" || call === "checkpointContainer";
+
+function bringsNews(reply: Answered): boolean {
+  if (reply.call !== "allocate" || !reply.body) return !isRoutine(reply);
+  return reply.body.allocatedContainers.length + reply.body.completedContainersStatuses.length > 0;
+}
+
 /** Pairs one attempt's requests with their replies, and shows each exchange once to every watcher. */
 export class AttemptJudge {
   readonly account: Account;
@@ -43,6 +52,7 @@ export class AttemptJudge {
   readonly #saves: SaveWatcher;
   readonly #watchers: Watcher[];
   readonly #exchanges = new Map<number, Exchange>();
+  #lastWishes = new Set<string>();
 
   constructor({ docket, setting, workload, checkpoints, tally }: Trial) {
     const account = new Account(docket, setting);
@@ -92,9 +102,17 @@ export class AttemptJudge {
     // A lost request is shown twice: for what the AM meant, and for what then arrived.
     this.#exchanges.set(request.n, { request, answered: false });
     if (request.call === "allocate" && !earlier) this.account.acknowledge(request.n);
-    if (request.call !== "allocate" || request.body.ask?.length || request.body.release?.length)
-      docket.stir();
+    if (this.#changesAnything(request)) docket.stir();
     for (const watcher of this.#watchers) watcher.sent?.(request);
+  }
+
+  /** It is legal to send the same asks and releases on every beat. */
+  #changesAnything(request: Sent): boolean {
+    if (request.call !== "allocate") return !isRoutine(request);
+    const { ask = [], release = [] } = request.body;
+    const before = this.#lastWishes;
+    this.#lastWishes = new Set([...ask.map((row) => JSON.stringify(row)), ...release]);
+    return [...this.#lastWishes].some((wish) => !before.has(wish));
   }
 
   #reply(message: Seen): void {
@@ -109,8 +127,7 @@ export class AttemptJudge {
     const reply = { ...message, request: exchange.request } as Answered;
     if (exchange.request.to === "rm") this.lastReply = reply;
     if (reply.call === "allocate") docket.calls++;
-    const news = reply.call === "allocate" && reply.body;
-    if (!news || news.allocatedContainers.length + news.completedContainersStatuses.length > 0) docket.stir();
+    if (bringsNews(reply)) docket.stir();
     for (const watcher of this.#watchers) watcher.answered?.(reply);
     docket.callInOverdue();
   }

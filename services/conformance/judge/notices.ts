@@ -5,8 +5,8 @@ import type { Tally } from "../score.ts";
 import { type Account, givenUpBy, type Holding, isLive, knew, type News, type Watcher } from "./account.ts";
 import type { Answered, Seen, Sent } from "./wire.ts";
 
-/** A kill that comes sooner after its notice than this many heartbeats says nothing about the AM. */
-const CALLS_TO_ANSWER = 5;
+/** A kill that follows its notice sooner than this, by either measure, says nothing about the AM. */
+const TIME_TO_ANSWER = { calls: 3, ms: 1000 };
 
 export interface Warning extends News {
   readonly holding: Holding;
@@ -139,7 +139,10 @@ export class NoticeWatcher implements Watcher {
 
   #killed(warning: Warning, reply: Seen): void {
     const { docket } = this.#account;
-    if (warning.scored || docket.calls - warning.calls < CALLS_TO_ANSWER) return;
+    const hadTime =
+      docket.calls - warning.calls >= TIME_TO_ANSWER.calls &&
+      reply.t - warning.message.t >= TIME_TO_ANSWER.ms;
+    if (warning.scored || !hadTime) return;
     this.#score(warning, false);
     if (warning.tried) return;
     docket.should(20, `it ignored the notice for ${warning.holding.container.id}`, warning.message, reply);

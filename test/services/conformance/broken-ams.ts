@@ -50,6 +50,14 @@ export function flawed({ out, into, job: changeJob, beat }) {
   };
 }
 
+const UNWANTED = {
+  priority: 0,
+  allocationRequestId: 7,
+  resourceName: "*",
+  capability: { memory: 1024, vcores: 1 },
+  numContainers: 0,
+};
+
 const set = (target, values) => void Object.assign(target, values);
 const rows = (change) => ({
   out: { allocate: (body, am) => void body.ask?.forEach((row) => void change(row, am)) },
@@ -61,8 +69,36 @@ const named = (body) => body.preemptionMessage?.strictContract?.containers ?? []
 const noteResync = (_, am, { error }) => set(am.seen, error && { resync: true });
 const isNew = (am, key) => !am.seen[key] && Object.assign(am.seen, { [key]: true });
 
+/** Ways to write an AM that differ from ours, and break no rule. */
+export const LEGAL = {
+  "repeats a row on every beat": allocate((body) => set(body, { ask: [...(body.ask ?? []), UNWANTED] })),
+  "polls an NM on every beat": {
+    beat: (am) => void am.extra("nm2", "getContainerStatuses", { containerIds: [] }),
+  },
+  "stops a container as well as releasing it": {
+    ...news(
+      (body, am) =>
+        void body.allocatedContainers?.map(({ id, nodeAddress }) => set(am.seen, { [id]: nodeAddress })),
+    ),
+    out: {
+      allocate: (body, am) =>
+        void body.release?.map(
+          (id) => am.seen[id] && am.extra(am.seen[id], "stopContainers", { containerIds: [id] }),
+        ),
+    },
+  },
+  "leaves out held": { out: { registerApplicationMaster: (body) => set(body, { held: undefined }) } },
+};
+
 /** A rule, its level, the case that shows it, the flaw, and the flawed AM. */
 export const BROKEN = [
+  [
+    20,
+    "should",
+    "notice.strict.hadoop",
+    "ignores notices, and beats once a second",
+    { job: () => ({ onPreempt: "ignore", heartbeatMs: 1000 }) },
+  ],
   [
     1,
     "must",
@@ -95,14 +131,7 @@ export const BROKEN = [
     "adds to a retry",
     allocate((body, am, message) => {
       if (!am.isRetry) return;
-      const row = {
-        priority: 0,
-        allocationRequestId: 7,
-        resourceName: "*",
-        capability: { memory: 1024, vcores: 1 },
-        numContainers: 0,
-      };
-      set(message, { n: message.n + 1, body: { ...body, ask: [row] } });
+      set(message, { n: message.n + 1, body: { ...body, ask: [UNWANTED] } });
     }),
   ],
   [5, "must", "basic.steady", "stops its heartbeat", { beat: () => false }],

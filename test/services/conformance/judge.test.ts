@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { CASES } from "../../../services/conformance/cases/index.ts";
 import { RULES } from "../../../services/conformance/rules.ts";
 import { scoreOf } from "../../../services/conformance/score.ts";
-import { BROKEN, flawed } from "./broken-ams.ts";
+import { BROKEN, flawed, LEGAL } from "./broken-ams.ts";
 import { judgeSimulated } from "./simulated.ts";
 
 const choosing = (onPreempt) => flawed({ job: () => ({ onPreempt }) });
@@ -16,6 +16,17 @@ test.each(BROKEN)("rule %i (%s) catches, in %s, an AM that %s", async (rule, lev
   expect({ verdict, rules }).toEqual({ verdict: level === "must" ? "fail" : "warn", rules: [rule] });
   expect(tests).toContain(rule);
   expect(breaches.at(-1).text).toBe(RULES[rule][level]);
+});
+
+test.each(Object.entries(LEGAL))("an AM that %s passes", async (_, style) => {
+  for (const id of [
+    "basic.steady",
+    "resync.unstarted-grant",
+    "notice.strict.full",
+    "cancel.during-save.full",
+  ]) {
+    expect(await judgeSimulated(id, flawed(style))).toMatchObject({ id, verdict: "pass" });
+  }
 });
 
 test("every rule has a broken AM at each of its levels", () => {
