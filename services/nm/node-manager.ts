@@ -72,6 +72,10 @@ export class NodeManager implements Actor {
     else if (this.#ready) this.#answer(message as AnyRequest);
   }
 
+  stop(): void {
+    this.#link.leave();
+  }
+
   #recover(): void {
     this.#context.store.get(this.#context.address, SNAPSHOT, (found) => {
       if (found) this.#begin(found.value as Snapshot | undefined);

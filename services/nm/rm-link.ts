@@ -100,6 +100,12 @@ export class RmLink {
     }
   };
 
+  /** Sent once. An RM that misses it finds out when the node expires. */
+  leave(): void {
+    this.caller.call(RM, "unRegisterNodeManager", {}, () => {});
+    this.#shutDown("The NodeManager was stopped");
+  }
+
   #shutDown(reason: string): void {
     this.#context.log.warn({ reason }, "shutting down");
     this.#machine.killAll(ExitStatus.ABORTED, reason);
