@@ -34,6 +34,7 @@ export class Recovery {
     this.#rm.after(patience(context, settings.cluster.recoveryWaitMs), () => {
       this.waiting = false;
       ledger.version++;
+      this.#rm.admission.review();
     });
     this.#rm.after(patience(context, settings.cluster.nodeExpiryMs), () => {
       this.#open = false;

@@ -1,6 +1,6 @@
 /** What the RM tells clients about itself. Times are scenario milliseconds. */
 import * as z from "zod";
-import { AppState, FinalStatus, NodeState } from "./records.ts";
+import { AppState, FinalStatus, NodeState, ResourceRequest } from "./records.ts";
 import { Resource } from "./resource.ts";
 
 export const AttemptReport = z.object({
@@ -34,6 +34,7 @@ export const ApplicationReport = z.object({
   endedMs: z.number().optional(),
   used: Resource,
   pending: Resource,
+  asks: z.array(ResourceRequest).describe("The `*` rows of the first few open asks"),
   containers: z.int(),
   memorySeconds: z.number(),
   vcoreSeconds: z.number(),

@@ -73,6 +73,16 @@ export class NodeAdmin {
     });
   }
 
+  /** Whether the host is excluded, and its drain is over. */
+  isGone(name: string): boolean {
+    const { durable, nodes, context } = this.#rm;
+    const excluded = durable.get("node", name)?.excluded;
+    return (
+      !!excluded &&
+      ((excluded.untilMs ?? Infinity) <= context.now() || nodes.get(name)?.state === "DECOMMISSIONED")
+    );
+  }
+
   drainIfExcluded(node: Node): void {
     const { durable, nodes, context } = this.#rm;
     const excluded = durable.get("node", node.id)?.excluded;

@@ -23,6 +23,11 @@ export const nmCalls: Handlers<typeof nmToRm> = {
       answer({ nodeAction: "SHUTDOWN", diagnostics });
       return;
     }
+    if (!previous?.active && rm.nodeAdmin.isGone(body.nodeId)) {
+      rm.recovery.giveUpOn(body.nodeId);
+      answer({ nodeAction: "SHUTDOWN", diagnostics: "The node is decommissioned" });
+      return;
+    }
     const sameMachine =
       previous?.active && previous.rack === body.rack && previous.partition.label === body.label;
     if (previous?.active && !sameMachine) nodes.step(previous, "REBOOTING");

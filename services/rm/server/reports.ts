@@ -1,4 +1,4 @@
-import type { AppState } from "../../../shared/protocol/records.ts";
+import { ANY, type AppState, type ResourceRequest } from "../../../shared/protocol/records.ts";
 import type {
   ApplicationReport,
   ClusterReport,
@@ -33,6 +33,22 @@ export function shownState({ state, launchedMs }: App): AppState {
   return state === "FINISHING" ? "FINISHED" : state;
 }
 
+/** So that a page of reports fits in one message. */
+const MOST_ASKS_SHOWN = 10;
+
+function openAsks({ attempts }: App): ResourceRequest[] {
+  const open = [...(attempts.at(-1)?.asks.values() ?? [])].filter(({ count }) => count > 0);
+  return open.slice(0, MOST_ASKS_SHOWN).map(({ priority, requestId, size, count, relaxed, label }) => ({
+    priority,
+    allocationRequestId: requestId,
+    resourceName: ANY,
+    capability: { memory: size.memory, vcores: size.vcores },
+    numContainers: count,
+    relaxLocality: relaxed,
+    nodeLabelExpression: label,
+  }));
+}
+
 export function appReport(app: App, nowMs: number): ApplicationReport {
   const { applicationType = "YARN", tags = [] } = app.record.submission;
   const { resource, spent: preemptedSpent, ams } = app.preempted;
@@ -62,6 +78,7 @@ export function appReport(app: App, nowMs: number): ApplicationReport {
     launchedMs: app.launchedMs,
     used: used.resource,
     pending: sum(app.accounts.values(), "pending").resource,
+    asks: openAsks(app),
     containers: used.count,
     ...inSeconds(spent),
     preempted: {
@@ -92,6 +109,7 @@ export function finalReport(app: App, outcome: Outcome, endedMs: number): Applic
     progress: 1,
     used: NOTHING,
     pending: NOTHING,
+    asks: [],
     containers: 0,
     attempts,
     endedMs,

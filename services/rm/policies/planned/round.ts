@@ -100,7 +100,8 @@ export class Round {
       const behindWait = free.holds.some(
         (hold) => hold.kind === "wait" && blocksAsk(hold.ask, ask, this.#cluster),
       );
-      if (behindWait && this.#search(asker)) this.#claim(asker, { node: free, takes: [] });
+      const couldKill = behindWait && !this.#donors.candidates(asker).next().done;
+      if (couldKill) this.#claim(asker, { node: free, takes: [] });
       else this.#pencil(ask, free);
       return;
     }
