@@ -1,5 +1,6 @@
 /** A random schedule of faults, each of which heals. Half land at a protocol moment, and half by the clock. */
 import type { Call } from "../../../shared/protocol/messages.ts";
+import { STORE } from "../../../shared/runtime/edge/network.ts";
 import type {
   Fault,
   FaultAction,
@@ -32,6 +33,8 @@ const MOMENTS: Match[] = [
   { type: "process", state: "saved" },
   { type: "app" },
   { type: "attempt" },
+  { type: "attempt", state: "ALLOCATED_SAVING" },
+  { type: "attempt", state: "FINISHING" },
 ];
 
 /** The calls that a run makes in numbers. */
@@ -47,7 +50,8 @@ const BUSY_CALLS = [
   "registerApplicationMaster",
   "finishApplicationMaster",
   "submitApplication",
-] satisfies Call[];
+  STORE,
+] satisfies (Call | typeof STORE)[];
 
 /** Adds faults to a scenario that is busy for about so long. */
 export function withRandomFaults(dice: Dice, scenario: Scenario, busyMs: number): Scenario {

@@ -3,7 +3,7 @@ import { type Address, RUNNER } from "../../protocol/ids.ts";
 import { fraction, mix, mixText } from "../random.ts";
 
 /** The peer that the journal and the store are, as far as rules go. */
-export const STORE: Address = "store";
+export const STORE = "store";
 
 /** An address, or the start of some addresses followed by `*`. */
 export type AddressPattern = string;
