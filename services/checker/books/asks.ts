@@ -15,7 +15,8 @@ export function setAsk(books: Books, app: AppAccount, event: AskEvent): void {
     ask = { memory, vcores, label, count: 0, batches: [] };
     app.asks.set(event.ask, ask);
   }
-  if (count < ask.count) books.calm++;
+  // An AM that winds down because it is being taken will ask for it all again.
+  if (count < ask.count && !app.amTaking?.undecided) books.calm++;
   resize(books, app, ask, Math.max(0, count));
   if (ask.count === 0) app.asks.delete(event.ask);
   if (app.asks.size === 0) unblock(books, app);

@@ -9,31 +9,29 @@ import { entitledSinceMs } from "./starvation.ts";
 
 export function judgeStalls(books: Books): void {
   const open = [...books.apps.values()].filter((app) => app.endedMs === undefined);
-  const deadlocked = open.every((app) => app.taskContainers === 0);
+  // No task runs anywhere, and not because an app with no tasks keeps its AM on purpose.
+  const deadlocked = open.every(
+    (app) => app.taskContainers === 0 && (app.containers === 0 || app.tasks.total > 0),
+  );
   const limitMs = books.end?.reason === "settled" ? 0 : patienceMs(books);
   for (const app of open) {
     const idleMs = books.nowMs - Math.max(app.lastChangeMs, books.upsetMs);
     if (app.taskContainers > 0 || idleMs <= limitMs) continue;
-    const problem = app.pendingMb > 0 ? unserved(books, app, deadlocked) : silent(books, app, limitMs);
+    const problem =
+      app.pendingMb > 0 ? unserved(books, app, deadlocked, limitMs) : silent(books, app, limitMs);
     if (!problem) continue;
     const describe = () => `${app.name} has stood still for ${formatDuration(idleMs)}: ${problem}`;
     finding(books, "stall", books.nowMs - idleMs, describe);
   }
 }
 
-/** Waiting behind others' tasks is no stall, unless the queue's guarantee covers the ask. */
-function unserved(books: Books, app: AppAccount, deadlocked: boolean): string | undefined {
-  const idleAms = deadlocked && books.liveContainers > 0 && app.containers === 0;
-  if (entitledSinceMs(books, app) === Infinity && (!deadlocked || (idleAms && onlyAmsWanted(books)))) {
-    return undefined;
-  }
+/** Waiting behind others' tasks is no stall, unless the guarantee covers the ask and the queue gets nothing. */
+function unserved(books: Books, app: AppAccount, deadlocked: boolean, limitMs: number): string | undefined {
+  const deniedMs = books.nowMs - Math.max(entitledSinceMs(books, app), app.queue.lastGrantMs);
+  if (deniedMs <= limitMs && !deadlocked) return undefined;
   const what = app.asks.has("am") ? "its AM" : formatMemory(app.pendingMb);
   return `it is waiting for ${what}${becauseOf(books, app)}`;
 }
-
-/** Apps with no tasks keep their AMs on purpose. */
-const onlyAmsWanted = ({ apps }: Books) =>
-  [...apps.values()].every((app) => app.containers === 0 || app.tasks.total === 0);
 
 /** An AM that has work left and asks for nothing has lost track of a container, as in YARN-1408. */
 function silent({ nowMs }: Books, { spec, tasks, submittedMs }: AppAccount, limitMs: number) {

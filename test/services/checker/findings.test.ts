@@ -98,6 +98,15 @@ describe("a loop", () => {
     expect(cycles(9, (log) => log.ask("shop", ++wanted, { gb: 8 }))).toBe(0);
   });
 
+  test("can be of an AM that withdraws its asks each time that it is taken", () => {
+    const log = new Log();
+    for (let cycle = 0; cycle < 3; cycle++) {
+      const am = log.run("etl", "n1", { am: true });
+      log.ask("etl", 2).notice(am).ask("etl", 0).release(am);
+    }
+    expect(log.summary().counts.loop).toBe(1);
+  });
+
   test("is not a queue that shrinks step by step", () => {
     const { log, held } = contended();
     for (const id of held.slice(0, 4)) log.take(id).run("shop", "n1");
@@ -157,6 +166,13 @@ describe("a stall", () => {
     log.run("etl", "n1", { gb: 4, am: true });
     log.run("shop", "n2", { gb: 4, am: true });
     expect(stalls(log.ask("etl", 1).ask("shop", 1))).toHaveLength(2);
+  });
+
+  test("is not a wait behind an app of the same queue", () => {
+    const log = new Log().submit("first", "root.b").ask("shop", 1);
+    log.run("etl", "n1");
+    log.at(290).run("first", "n2");
+    expect(stalls(log)).toEqual([]);
   });
 
   test("is not a wait beyond the guarantee behind others' tasks", () => {

@@ -1,0 +1,147 @@
+/** `compare`, and the probe that stands in for a missing workload. */
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { checkRun, compare, probe } from "../../../services/api/index.ts";
+import { scratch, usurp } from "../../support/cli.ts";
+
+const SCENARIO = `
+until: 90s
+cluster: { nodes: 2x4GB }
+scheduler: { queues: { a: {}, b: {} } }
+apps:
+  - { name: etl, queue: a, tasks: [{ count: 7, duration: forever }] }
+  - { name: shop, queue: b, at: 20s, am: { unmanaged: true }, tasks: [{ count: 4, duration: forever }] }
+`;
+
+const property = (key, value) =>
+  `<property><name>yarn.scheduler.capacity.root.${key}</name><value>${value}</value></property>`;
+
+const capacityXml = (userLimitFactor) =>
+  [
+    "<configuration>",
+    property("queues", "a,b"),
+    property("a.capacity", 50),
+    property("b.capacity", 50),
+    property("b.user-limit-factor", userLimitFactor),
+    "</configuration>",
+  ].join("\n");
+
+const files = () =>
+  scratch({
+    "s.yaml": SCENARIO,
+    "old/capacity-scheduler.xml": capacityXml(0.5),
+    "new/capacity-scheduler.xml": capacityXml(1),
+  });
+
+describe("compare", () => {
+  test("runs every combination, and can put the saved runs side by side again", async () => {
+    const cwd = files();
+    const vary = ["--vary", "defaults.onPreempt=ignore, release", "--vary", "preemption.enabled=true,false"];
+    const first = await usurp(["compare", "s.yaml", ...vary, "--out", "out", "--html", "page.html"], { cwd });
+    expect(first.exitCode).toBe(0);
+    expect(first.stdout).toMatch(
+      /onPreempt +ignore +ignore +release +release\n.*enabled +true +false +true +false/,
+    );
+    expect(first.stdout).toMatch(/yielded +0 +0 +4 +0\n +killed +4 +0 +0 +0\n/);
+    expect(existsSync(join(cwd, "page.html"))).toBe(true);
+
+    const [ignore, , release] = readdirSync(join(cwd, "out")).map((name) => join("out", name));
+    const { runs } = JSON.parse((await usurp(["compare", ignore, release, "--json"], { cwd })).stdout);
+    expect(runs.map(({ label, summary }) => [label, summary.preemption.killed])).toEqual([
+      [ignore, 4],
+      [release, 0],
+    ]);
+  });
+
+  test("gives the worst verdict, and lets a varied key win over its flag", async () => {
+    const options = {
+      scenario: join(files(), "s.yaml"),
+      nodes: "9x4GB",
+      set: { "expect.preemption.warned": 0 },
+    };
+    const { verdict, runs } = await compare({ ...options, vary: { nodes: ["2x4GB", "3x4GB"] } });
+    expect([verdict, ...runs.map(({ summary }) => summary.verdict)]).toEqual(["fail", "fail", "pass"]);
+  });
+
+  test("finds a mistake in the last value before it writes anything", async () => {
+    const folder = files();
+    const out = join(folder, "out");
+    const vary = { policy: ["planned", "hadop"] };
+    await expect(compare({ scenario: join(folder, "s.yaml"), vary, out })).rejects.toThrow(/hadop/);
+    expect(existsSync(out)).toBe(false);
+  });
+
+  test.each([
+    [{}, /nothing to compare/],
+    [{ seed: Array.from({ length: 257 }, (_, seed) => seed) }, /257 combinations, and the limit is 256/],
+  ])("refuses too few or too many combinations", async (vary, message) => {
+    await expect(compare({ scenario: "rebalance", vary })).rejects.toThrow(message);
+  });
+
+  test("probes two configurations that come with no workload", async () => {
+    const flags = [
+      "--vary",
+      "hadoop=old,new",
+      "--nodes",
+      "2x8GB",
+      "--set",
+      "policy=planned",
+      "--set",
+      "preemption.enabled=true",
+    ];
+    const { exitCode, stdout } = await usurp(["compare", ...flags], { cwd: files() });
+    expect(exitCode).toBe(0);
+    expect(stdout).toMatch(/root\.b +never: \d+% after [\d.]+s +[\d.]+s\n/);
+    expect(stdout).toMatch(
+      /Why not, with hadoop=old\n +root\.b: .*user-limit-factor 0\.5, capacity-scheduler\.xml line 5/,
+    );
+  });
+});
+
+describe("the probe", () => {
+  test("shows that Hadoop's defaults give nothing back, though each user may have only half the cluster", async () => {
+    const { exitCode, stdout } = await usurp(["sim", "--hadoop-conf", "new", "--nodes", "2x8GB"], {
+      cwd: files(),
+    });
+    expect(exitCode).toBe(0);
+    expect(stdout).toMatch(/root\.a +8 GB +- +never +-/);
+    expect(stdout).toMatch(
+      /root\.a: there was no room, and preemption is off \(\S+monitor\.enable false, Hadoop default\)/,
+    );
+  });
+
+  test("times each leaf, says why it skips one, and keeps each trial as a run", async () => {
+    const queues = {
+      big: { capacity: 70 },
+      small: { capacity: 25 },
+      tiny: { capacity: 5 },
+      none: { capacity: 0 },
+      shut: { capacity: 0, stopped: true },
+    };
+    const out = join(scratch(), "out");
+    const result = await probe({
+      scenario: { cluster: { nodes: "2x8GB" }, scheduler: { queues } },
+      until: "2m",
+      out,
+    });
+    expect(result).toMatchObject({
+      verdict: "pass",
+      queues: {
+        "root.big": { reached: true, wantedMb: 11 * 1024, gotMb: 11 * 1024, preempted: 11 },
+        "root.small": { reached: true, gotMb: 4096, preempted: 4 },
+        "root.tiny": { reached: false, why: "its guarantee is less than one container" },
+        "root.none": { why: "it has no guarantee" },
+        "root.shut": { why: "it is stopped" },
+      },
+    });
+    // One round and the grace for the AM, and as much again for its tasks.
+    const { firstContainerMs, tookMs, folder } = result.queues["root.big"];
+    expect([firstContainerMs, tookMs].map((ms) => Math.floor(ms / 15_000))).toEqual([1, 2]);
+    expect(await checkRun(folder)).toMatchObject({ verdict: "pass", preemption: { killed: 11 } });
+  });
+
+  test("needs nodes", async () => {
+    await expect(probe({ scenario: {} })).rejects.toThrow(/no nodes; add --nodes/);
+  });
+});
