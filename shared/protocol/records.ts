@@ -44,6 +44,7 @@ export const ContainerStatus = z.object({
   state: z.enum(["RUNNING", "COMPLETE"]),
   exitStatus: z.int(),
   diagnostics: z.string(),
+  suspended: z.boolean().optional().describe("From an NM: the task is saving, or paused after a save"),
 });
 export type ContainerStatus = z.infer<typeof ContainerStatus>;
 

@@ -141,6 +141,7 @@ export class Attempts {
   #end(attempt: Attempt, event: "FAIL" | "KILL", exit: number): void {
     const { caller, server, context } = this.#rm;
     attempt.app.attempt = undefined;
+    attempt.app.blockedBy = undefined;
     attempt.endedMs = context.now();
     this.#byId.delete(attempt.id);
     server.forget(attempt.id);

@@ -91,7 +91,8 @@ function plainlyDeserves(ask, { containers }, { nodes, weights }) {
     const short = gbOf([ask]) - (nodeGb - gbOf(here));
     return QUEUES.some((name) => {
       const tasks = where(here, "queue", `root.${name}`).filter(({ am }) => !am);
-      const sums = tasks.reduce((all, task) => [...all, ...all.map((sum) => sum + gbOf([task]))], [0]);
+      const sums = [0];
+      for (const task of tasks) sums.push(...sums.map((sum) => sum + gbOf([task])));
       return sums.some((sum) => sum >= short && (sum === 0 || sum <= surplus(`root.${name}`)));
     });
   });

@@ -1,0 +1,25 @@
+name: yarn-4059-penalty
+description: "A penalty keeps the victim queue from taking its room back (YARN-4059)"
+until: 4m
+cluster:
+  nodes: 10x10GB
+scheduler:
+  queues: { a: { capacity: 50 }, b: { capacity: 50 } }
+preemption:
+  penalty: auto
+  hadoop: { terminationFactor: 1, totalPerRound: 1, deadZone: 0 }
+defaults: { onPreempt: ignore }
+apps:
+  - name: holder
+    queue: a
+    tasks:
+      - { count: 300, memory: 1GB, duration: forever }
+  - name: claimant
+    queue: b
+    at: 30s
+    am: { unmanaged: true }
+    tasks:
+      - { count: 10, memory: 1GB, duration: forever, prefer: [n3] }
+expect:
+  preemption: { killed: 10, useless: 0 }
+  queues: { root.b: { usedMb: 10GB } }
