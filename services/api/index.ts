@@ -4,6 +4,7 @@ export { InputError } from "../../shared/scenario/input-error.ts";
 export { loadScenario, type ScenarioInput, shippedScenarios } from "../../shared/scenario/load.ts";
 export type { Scenario } from "../../shared/scenario/model.ts";
 export type * from "../checker/summary.ts";
+export type * from "../rm/policy.ts";
 export {
   type ChaosFailure,
   type ChaosOptions,

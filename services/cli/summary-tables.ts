@@ -8,7 +8,7 @@ import {
 } from "../../shared/format/units.ts";
 import type { Beside, JobFigures, PreemptionFigures, Summary } from "../checker/summary.ts";
 import { type Cell, type Column, table } from "./table.ts";
-import { colors } from "./terminal.ts";
+import { colors, paragraph } from "./terminal.ts";
 
 const MOST_TRANSFERS = 6;
 const MOST_QUEUES = 12;
@@ -75,10 +75,13 @@ function trouble(job: JobFigures): number {
   return outcome * 1e12 + job.preemption.lostGbSeconds + taken(job.preemption);
 }
 
-export function jobTable({ jobs, endMs }: Summary): string[] {
+export const hasManyJobs = ({ jobs }: Summary) => Object.keys(jobs).length > MOST_JOBS;
+
+export function jobTable(summary: Summary): string[] {
+  const { jobs, endMs } = summary;
   const all = Object.entries(jobs);
   const troubled = all.filter(([, job]) => trouble(job) > 0);
-  const shown = all.length <= MOST_JOBS ? all : weightiest(troubled, JOBS_OF_MANY, ([, job]) => trouble(job));
+  const shown = hasManyJobs(summary) ? weightiest(troubled, JOBS_OF_MANY, ([, job]) => trouble(job)) : all;
   const rows = shown.map(([name, job]) => [
     name,
     outcome(job),
@@ -87,13 +90,12 @@ export function jobTable({ jobs, endMs }: Summary): string[] {
     figure(taken(job.preemption)),
     figure(job.preemption.savedGbSeconds, formatWork, colors.green),
     figure(job.preemption.lostGbSeconds, formatWork, colors.red),
-    { text: job.why ?? "", color: colors.dim },
   ]);
-  return tableOfSome(
-    ["app", "state", ...figures("tasks", "time", "taken", "saved", "lost"), ""],
-    rows,
-    all.length,
-  );
+  const columns = ["app", "state", ...figures("tasks", "time", "taken", "saved", "lost")];
+  return tableOfSome(columns, rows, all.length).flatMap((line, index) => {
+    const why = shown[index - 1]?.[1].why;
+    return why ? [line, ...paragraph(why, 4, 0).map(colors.dim)] : line;
+  });
 }
 
 function outcome(job: JobFigures): Cell {

@@ -2,9 +2,9 @@
 import { formatCount, formatCountOf, formatDuration, formatWork } from "../../shared/format/units.ts";
 import type { Remark, Summary } from "../checker/summary.ts";
 import { nextSteps, type RunOrigin } from "./next-steps.ts";
-import { jobTable, queueTable, replayTable, transferTable } from "./summary-tables.ts";
+import { hasManyJobs, jobTable, queueTable, replayTable, transferTable } from "./summary-tables.ts";
 import { table } from "./table.ts";
-import { colors, safe, section, verdictBadge } from "./terminal.ts";
+import { colors, paragraph, safe, section, verdictBadge } from "./terminal.ts";
 
 const MOST_REMARKS_OF_A_RULE = 2;
 
@@ -26,7 +26,7 @@ export function renderSummary(summary: Summary, origin: RunOrigin = {}): string[
     ...table(["", ""], totals(summary)),
     ...section("Who lost what to whom", transferTable(summary)),
     ...section("Queues", queueTable(summary)),
-    ...section("Apps", jobTable(summary)),
+    ...section(hasManyJobs(summary) ? "Apps that fared worst" : "Apps", jobTable(summary)),
     ...section("Beside what really happened", replayTable(summary)),
     ...section("Findings", remarks(summary, summary.findings, colors.yellow)),
     ...section("Violations", remarks(summary, summary.violations, colors.red)),
@@ -93,10 +93,14 @@ function remarks({ counts }: Summary, all: Remark[], color: (text: string) => st
     const shown = all.filter((remark) => remark.rule === rule).slice(0, MOST_REMARKS_OF_A_RULE);
     const more = (counts[rule] ?? 0) - shown.length;
     return [
-      ...shown.map(({ t, message }) => `  ${color(safe(rule))} at ${formatDuration(t)}: ${safe(message)}`),
+      ...shown.flatMap(({ t, message }) =>
+        paragraph(`${rule} at ${formatDuration(t)}: ${message}`).map((line, index) =>
+          index > 0 ? line : line.replace(/\S+/, color),
+        ),
+      ),
       ...(more > 0 ? [colors.dim(`  and ${formatCount(more)} more of ${safe(rule)}`)] : []),
     ];
   });
 }
 
-const bullets = (texts: string[]) => texts.map((text) => `  ${safe(text)}`);
+const bullets = (texts: string[]) => texts.flatMap((text) => paragraph(text));

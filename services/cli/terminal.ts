@@ -51,6 +51,18 @@ export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${safe(word).replaceAll("'", `'\\''`)}'`;
 }
 
+/**
+ * Users' text, made safe and broken between words to fit the terminal, with later lines indented further.
+ * In a pipe it stays one line, for grep.
+ */
+export function paragraph(text: string, indent = 2, hanging = 2): string[] {
+  const width = process.stdout.isTTY ? Math.max(40, (process.stdout.columns || 80) - indent - hanging) : 0;
+  const lines = (width > 0 && safe(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "gu"))) || [
+    safe(text),
+  ];
+  return lines.map((line, index) => " ".repeat(index > 0 ? indent + hanging : indent) + line);
+}
+
 /** A blank line, a title and the lines; or nothing, if there are none. */
 export function section(title: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? ["", colors.bold(title), ...lines] : [];
