@@ -12,8 +12,7 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (folder: string, flags: JsonFlag & { html?: string }) => {
       const { report } = await import("../../api/report.ts");
-      const file = await report(folder, flags.html);
-      printResult(flags, { file }, () => `Open ${pathToFileURL(file)}`);
+      printResult(flags, await report(folder, flags.html), ({ file }) => `Open ${pathToFileURL(file)}`);
     });
   withExamples(
     command,
