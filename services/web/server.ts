@@ -58,7 +58,7 @@ export async function serveWeb(cluster: WebCluster, options: WebOptions): Promis
     .notFound((c) => errorReply(new RestError(404, `usurp does not serve ${c.req.method} ${c.req.path}.`), c))
     .onError(errorReply);
 
-  const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
+  const server = createServer(getRequestListener(app.fetch));
   await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     stopListening();
     const problem = error.code === "EADDRINUSE" ? "it is in use. Give --port another" : error.message;
@@ -89,8 +89,12 @@ function dashboardRoutes(cluster: WebCluster, recorder: Recorder): Hono {
       return story ? c.json(story) : c.notFound();
     })
     .get("/metrics", async (c) =>
-      c.text(await metricsText(cluster.summary(), cluster.checker.progress()), 200, {
-        "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
-      }),
+      c.text(
+        await metricsText(cluster.summary(), { ...cluster.checker.progress(), nowMs: cluster.nowMs() }),
+        200,
+        {
+          "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
+        },
+      ),
     );
 }

@@ -10,13 +10,17 @@ export interface QueueNode extends QueueReport {
   children: QueueNode[];
 }
 
+/** On the wire, no limit is -1. */
+const orInfinity = (limit: number) => (limit < 0 ? Infinity : limit);
+
 export function queueTree({ queues }: ClusterReport, root: QueueSpec): QueueNode {
   const nodes = new Map<string, QueueNode>();
   for (const report of queues) {
     const parent = nodes.get(report.path.slice(0, report.path.lastIndexOf(".")));
     const declared = parent ? parent.spec.children.find(({ path }) => path === report.path) : root;
     const spec = declared ?? parent?.spec.template ?? root;
-    const node = { ...report, spec, dynamic: !declared, parent, children: [] };
+    const limits = { maxAmShare: orInfinity(report.maxAmShare), maxApps: orInfinity(report.maxApps) };
+    const node = { ...report, ...limits, spec, dynamic: !declared, parent, children: [] };
     nodes.set(report.path, node);
     parent?.children.push(node);
   }

@@ -28,7 +28,11 @@ async function bodyOf<Body>(context: Context, schema: z.ZodType<Body>): Promise<
     throw error instanceof SyntaxError ? new RestError(400, `The body is not JSON: ${error.message}`) : error;
   });
   const { data, error } = schema.safeParse(json);
-  if (error) throw new RestError(400, z.prettifyError(error));
+  if (error)
+    throw new RestError(
+      400,
+      error.issues.map(({ path, message }) => `${path.join(".") || "The body"}: ${message}`).join("; "),
+    );
   return data;
 }
 

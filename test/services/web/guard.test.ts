@@ -13,6 +13,7 @@ test("only our own names and our own origin get through", async () => {
   const create = (headers) => statusOf("POST", "/ws/v1/cluster/apps/new-application", headers);
 
   expect(await create({})).toBe(200);
+  expect(await create({ "Transfer-Encoding": "chunked" })).toBe(200);
   expect(await create({ ...JSON_BODY, Origin: url })).toBe(200);
   for (const Origin of ["http://other.test", "null", "http://127.0.0.1:1", `${url}.other.test`]) {
     expect(await create({ ...JSON_BODY, Origin })).toBe(403);

@@ -30,7 +30,7 @@ interface Run {
 }
 
 /** Under each lane, for its holds. */
-const STRIP_PX = 6;
+const STRIP_PX = 9;
 
 export function lanesOf({ nodes, containers, holds }: Timeline, indexes: readonly number[]): Lane[] {
   const contents = new Map(

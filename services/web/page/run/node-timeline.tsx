@@ -41,7 +41,7 @@ export function NodeTimeline({ frame, timeline, selected, onSelect }: Props) {
   useEffect(() => {
     pointer.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }, [selected?.id, selectedLane]);
-  const lanePx = Math.max(38, Math.min(102, Math.floor(460 / lanes.length)));
+  const lanePx = Math.max(41, Math.min(105, Math.floor(460 / lanes.length)));
   const draw = useMemo(() => {
     const colorOfQueue = queueColors(timeline);
     const colorOfApp = timeline.apps.map(({ queue }) => colorOfQueue(queue));

@@ -1,12 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { formatCount, formatDuration, formatMemory, formatWork } from "../../../../shared/format/units.ts";
-import type {
-  JobFigures,
-  PreemptionFigures,
-  QueueFigures,
-  Summary,
-  Transfer,
-} from "../../../checker/summary.ts";
+import type { JobFigures, PreemptionFigures, QueueFigures, Transfer } from "../../../checker/summary.ts";
 import type { ContainerSpan, RunView, Timeline } from "../../view.ts";
 import { formatMoment } from "../format.ts";
 import { Badge, Card, type Column, figures, Key, Search, Table } from "../widgets.tsx";
@@ -66,8 +60,8 @@ export function Queues({ run: { summary, timeline } }: { run: RunView }) {
 const stateOf = ({ state, finalStatus }: JobFigures) =>
   (state === "FINISHED" ? finalStatus : state).toLowerCase();
 
-const timeOf = ({ submittedMs, endedMs }: JobFigures, { endMs }: Summary) =>
-  (endedMs ?? endMs) - (submittedMs ?? endMs);
+const timeOf = ({ submittedMs, endedMs }: JobFigures, { toMs }: Timeline) =>
+  (endedMs ?? toMs) - (submittedMs ?? toMs);
 
 export function Apps({ run: { summary, timeline } }: { run: RunView }) {
   const [search, setSearch] = useState("");
@@ -98,7 +92,7 @@ export function Apps({ run: { summary, timeline } }: { run: RunView }) {
       value: ({ tasks }) => tasks.total,
       cell: ({ tasks }) => `${formatCount(tasks.done)} of ${formatCount(tasks.total)}`,
     },
-    figures("Time", (job) => timeOf(job, summary), formatDuration),
+    figures("Time", (job) => timeOf(job, timeline), formatDuration),
     ...losses(),
   ];
   return (

@@ -21,7 +21,7 @@ export function Tiles({ summary }: { summary: Summary }) {
         value={formatWork(preemption.savedGbSeconds)}
         tone={toneIf(preemption.savedGbSeconds, "good")}
       >
-        checkpoints cost {formatWork(preemption.overheadGbSeconds)}
+        at a cost of {formatWork(preemption.overheadGbSeconds)}
       </Tile>
       <Tile
         label="Work lost"
