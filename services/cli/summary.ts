@@ -1,5 +1,11 @@
 /** A run's closing summary, for a person. What needs attention comes last, where the eye is. */
-import { formatCount, formatCountOf, formatDuration, formatWork } from "../../shared/format/units.ts";
+import {
+  formatCount,
+  formatCountOf,
+  formatDuration,
+  formatInstant,
+  formatWork,
+} from "../../shared/format/units.ts";
 import type { Remark, Summary } from "../checker/summary.ts";
 import { nextSteps, type RunOrigin } from "./next-steps.ts";
 import { hasManyJobs, jobTable, queueTable, replayTable, transferTable } from "./summary-tables.ts";
@@ -94,7 +100,7 @@ function remarks({ counts }: Summary, all: Remark[], color: (text: string) => st
     const more = (counts[rule] ?? 0) - shown.length;
     return [
       ...shown.flatMap(({ t, message }) =>
-        paragraph(`${rule} at ${formatDuration(t)}: ${message}`).map((line, index) =>
+        paragraph(`${rule} at ${formatInstant(t)}: ${message}`).map((line, index) =>
           index > 0 ? line : line.replace(/\S+/, color),
         ),
       ),

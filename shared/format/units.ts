@@ -34,6 +34,14 @@ export function formatDuration(ms: number): string {
   return seconds < 3600 ? sexagesimal(seconds, "m", "s") : sexagesimal(Math.round(seconds / 60), "h", "m");
 }
 
+/** A moment of a run, which keeps its seconds however late it is: `2h 06m 09s`. */
+export function formatInstant(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 3600 || seconds % 60 === 0) return formatDuration(ms);
+  const two = (count: number) => String(Math.floor(count) % 60).padStart(2, "0");
+  return `${Math.floor(seconds / 3600)}h ${two(seconds / 60)}m ${two(seconds)}s`;
+}
+
 function sexagesimal(count: number, large: string, small: string): string {
   const whole = `${Math.floor(count / 60)}${large}`;
   return count % 60 === 0 ? whole : `${whole} ${String(count % 60).padStart(2, "0")}${small}`;

@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { formatCount, formatDuration, formatMemory, formatWork } from "../../../shared/format/units.ts";
+import {
+  formatCount,
+  formatDuration,
+  formatInstant,
+  formatMemory,
+  formatWork,
+} from "../../../shared/format/units.ts";
 
 test.each([
   [0, "0s"],
@@ -25,4 +31,13 @@ test.each([
 test("counts and work are grouped in thousands", () => {
   expect([999, 1000, 1_234_567, -1234].map(formatCount)).toEqual(["999", "1,000", "1,234,567", "-1,234"]);
   expect([750, 150_000].map(formatWork)).toEqual(["750 GB·s", "150,000 GB·s"]);
+});
+
+test("an instant keeps its seconds past the first hour", () => {
+  expect([4500, 7_569_000, 7_209_000, 7_200_000].map(formatInstant)).toEqual([
+    "4.5s",
+    "2h 06m 09s",
+    "2h 00m 09s",
+    "2h",
+  ]);
 });
