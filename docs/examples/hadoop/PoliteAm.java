@@ -14,6 +14,8 @@ public class PoliteAm extends AMRMClientAsync.AbstractCallbackHandler {
   private final Deque<ContainerRequest> asks = new ArrayDeque<>();
   private final Map<ContainerId, Container> unstarted = new HashMap<>();
   private final Set<ContainerId> held = new HashSet<>();
+  private final Set<ContainerId> justCompleted = new HashSet<>();
+  private final Set<NodeId> unusable = new HashSet<>();
   private final String command;
   private int tasksLeft;
 
@@ -47,6 +49,8 @@ public class PoliteAm extends AMRMClientAsync.AbstractCallbackHandler {
       } else {
         // AMRMClient does not lower its count on a grant.
         rm.removeContainerRequest(asks.pop());
+        // One reply can hold both a grant and its completion, and the completion's callback comes first.
+        if (justCompleted.contains(container.getId())) continue;
         held.add(container.getId());
         unstarted.put(container.getId(), container);
       }
@@ -61,6 +65,7 @@ public class PoliteAm extends AMRMClientAsync.AbstractCallbackHandler {
   @Override
   public synchronized void onContainersCompleted(List<ContainerStatus> statuses) {
     for (ContainerStatus status : statuses) {
+      justCompleted.add(status.getContainerId());
       // A completion can come twice, or for a container that was never ours.
       if (held.remove(status.getContainerId()) && status.getExitStatus() == 0) tasksLeft--;
     }
@@ -89,9 +94,11 @@ public class PoliteAm extends AMRMClientAsync.AbstractCallbackHandler {
   @Override
   public synchronized float getProgress() {
     for (Container container : unstarted.values()) {
-      if (held.contains(container.getId())) start(container);
+      if (unusable.contains(container.getNodeId())) release(container.getId());
+      else if (held.contains(container.getId())) start(container);
     }
     unstarted.clear();
+    justCompleted.clear();
     while (asks.size() + held.size() > tasksLeft && !asks.isEmpty()) rm.removeContainerRequest(asks.pop());
     while (asks.size() + held.size() < tasksLeft) {
       asks.push(new ContainerRequest(Resource.newInstance(1024, 1), null, null, Priority.newInstance(1)));
@@ -121,7 +128,12 @@ public class PoliteAm extends AMRMClientAsync.AbstractCallbackHandler {
   }
 
   @Override
-  public void onNodesUpdated(List<NodeReport> nodes) {}
+  public synchronized void onNodesUpdated(List<NodeReport> nodes) {
+    for (NodeReport node : nodes) {
+      if (node.getNodeState() == NodeState.RUNNING) unusable.remove(node.getNodeId());
+      else unusable.add(node.getNodeId());
+    }
+  }
 
   @Override
   public void onContainersUpdated(List<UpdatedContainer> containers) {}
