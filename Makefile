@@ -2,7 +2,7 @@ BIN := node_modules/.bin
 VITEST := $(BIN)/vitest run -c test/vitest.config.ts
 SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 
-.PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web test-package
+.PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web test-package test-planted test-chaos
 
 build: bundle
 	$(BIN)/tsc -p deploy/tsconfig.types.json
@@ -26,8 +26,11 @@ nats-server:
 test: build nats-server .cache/venv
 	$(VITEST) --project main
 
-test-oracle test-corpus test-docker test-web test-package: test-%: bundle
+test-oracle test-corpus test-docker test-web test-package test-planted: test-%: bundle
 	$(VITEST) --project $*
+
+test-chaos: bundle
+	node dist/usurp.js chaos --seeds 3000
 
 test-hadoop: build
 	test/hadoop/install.sh hadoop spark

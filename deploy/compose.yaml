@@ -18,7 +18,7 @@ x-client: &client
 
 x-role: &role
   <<: *client
-  healthcheck: { test: [CMD, rm, /tmp/present], interval: 3s, retries: 3, start_period: 2m }
+  healthcheck: { test: [CMD, rm, /tmp/present], interval: 10s, start_period: 2m }
 
 services:
   # Makes a password for NATS, once for each `secrets` volume.

@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-/** Folders whose tests need outside data, Docker, Java, a browser or a registry. Each has its own Makefile target. */
-const SEPARATE = ["oracle", "corpus", "docker", "hadoop", "web", "package"];
+/** Folders whose tests need outside data, Docker, Java, a browser, a registry or minutes. Each has its own Makefile target. */
+const SEPARATE = ["oracle", "corpus", "docker", "hadoop", "web", "package", "planted"];
 
 export default defineConfig({
   test: {

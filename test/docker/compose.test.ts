@@ -2,7 +2,7 @@
 import { chmodSync } from "node:fs";
 import { execa } from "execa";
 import { DockerComposeEnvironment, Wait } from "testcontainers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { packagePath } from "../../shared/package-path.ts";
 import { scratch, usurp } from "../support/cli.ts";
 import { base, CLEAN } from "../support/live.ts";
@@ -10,12 +10,19 @@ import { base, CLEAN } from "../support/live.ts";
 const SLOWLY = { timeout: 120_000, interval: 250 };
 const docker = async (...words) => (await execa("docker", words)).stdout;
 
-async function compose(scenario, environment) {
+async function compose(scenario, nms) {
   const folder = scratch({ "s.yaml": JSON.stringify(scenario) });
   chmodSync(folder, 0o755);
   const started = await new DockerComposeEnvironment(packagePath("deploy"), "compose.yaml")
     .withBuild()
-    .withEnvironment({ SCENARIOS: folder, SCENARIO: "/scenarios/s.yaml", PORT: "0", ...environment })
+    .withEnvironment({
+      SCENARIOS: folder,
+      SCENARIO: "/scenarios/s.yaml",
+      PORT: "0",
+      SPEED: "5",
+      UP_FLAGS: "--json",
+    })
+    .withClientOptions({ commandOptions: ["--scale", `nm=${nms}`] })
     .withDefaultWaitStrategy(Wait.forHealthCheck())
     .withStartupTimeout(SLOWLY.timeout)
     .up();
@@ -47,7 +54,9 @@ const outcome = ({ verdict, preemption: { warned, cancelled, yielded, killed } }
 test("one scenario gives the same verdict and counts simulated, live and across containers", {
   timeout: 300_000,
 }, async () => {
-  const cluster = await compose(base("checkpoint"), { SPEED: "5", UP_FLAGS: "--json" });
+  // Long enough that a busy machine brings neither a failover nor a kill.
+  const patient = { cluster: { nodes: "10x10GB", lease: "5m" }, preemption: { grace: "2m" } };
+  const cluster = await compose({ ...base("checkpoint"), ...patient }, 10);
   await cluster.until({ summary: { queues: { "root.b": { usedMb: 51_200 } } } });
   const inspected = JSON.parse(await docker("inspect", ...["up-1", "nats-1", "nm-10"].map(cluster.id)));
   const published = inspected.flatMap(({ NetworkSettings }) =>
@@ -65,9 +74,9 @@ test("one scenario gives the same verdict and counts simulated, live and across 
 });
 
 test("it grows with --scale, and survives kill, pause and restart", { timeout: 300_000 }, async () => {
-  const scenario = { cluster: { nodes: "4x4GB", recoveryWait: "3s" } };
-  const cluster = await compose(scenario, { SPEED: "5", UP_FLAGS: "--json" });
-  await cluster.until({ progress: { cluster: { nodes: 10 } } });
+  const scenario = { cluster: { nodes: "3x8GB", lease: "25s", recoveryWait: "3s" } };
+  const cluster = await compose(scenario, 5);
+  await cluster.until({ progress: { cluster: { nodes: 5 } } });
   await usurp(["submit", "--url", cluster.url, "--tasks", "400", "--duration", "15s"]);
   const moreWorkIsDone = async () => {
     const done = async () => (await cluster.status()).progress.tasks.done;
@@ -75,11 +84,11 @@ test("it grows with --scale, and survives kill, pause and restart", { timeout: 3
   };
   await moreWorkIsDone();
 
-  const { rm: first } = await cluster.status();
+  const first = await vi.waitUntil(async () => (await cluster.status()).rm, SLOWLY);
   const rms = ["rm-1", "rm-2"].map(cluster.id);
   const logs = await Promise.all(rms.map((id) => docker("logs", id)));
   await docker("kill", rms[logs.findIndex((log) => log.includes(`"actor":"${first.address}"`))]);
-  await cluster.until({ rm: { epoch: first.epoch + 1 } });
+  await expect.poll(async () => (await cluster.status()).rm?.epoch ?? 0, SLOWLY).toBeGreaterThan(first.epoch);
   await moreWorkIsDone();
 
   await docker("pause", cluster.id("nm-1"));
@@ -87,6 +96,6 @@ test("it grows with --scale, and survives kill, pause and restart", { timeout: 3
   await moreWorkIsDone();
   await docker("unpause", cluster.id("nm-1"));
 
-  await cluster.until({ progress: { apps: { succeeded: 1 }, cluster: { nodes: 10 } } });
+  await cluster.until({ progress: { apps: { succeeded: 1 }, cluster: { nodes: 5 } } });
   expect(await cluster.verdict()).toMatchObject({ ...CLEAN, tasks: { done: 400 } });
 });

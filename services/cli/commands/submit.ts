@@ -38,7 +38,7 @@ export function register(program: Command): void {
   withUpFlags(command).action(submit);
   withExamples(
     command,
-    "usurp submit --queue web --tasks 25 --memory 2GB --duration 5m",
+    "usurp submit --queue serve --tasks 25 --memory 2GB --duration 5m",
     "usurp submit more-apps.yaml",
   );
 }

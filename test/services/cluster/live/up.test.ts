@@ -37,7 +37,7 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
   writeFileSync(join(cluster.cwd, "bad.yaml"), "apps:\n  - name: a\n    am: { command: [touch, ran] }\n");
   const mistakes = {
     "fault kill nm:n9": "there is no nm:n9",
-    "fault pause rm for=5": "with its unit",
+    "fault pause rm for=5": "a duration such as 15s",
     "submit bad.yaml": "bad.yaml:3: a command cannot be submitted",
   };
   for (const [words, advice] of Object.entries(mistakes)) {
