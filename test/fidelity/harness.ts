@@ -42,7 +42,7 @@ export const scenarioOf = ({ nodes, apps, until }: Workload) => ({
 export async function measureOnHadoop(
   workload: Workload,
   folder: string,
-  options: Pick<Plan, "seed" | "rest" | "sampleAtMs">,
+  options: Omit<Plan, "nodes" | "apps" | "untilMs">,
 ) {
   await writeConf(folder, workload);
   // The queues are Hadoop's business; only nodes and apps are wanted from this reading.
@@ -52,13 +52,13 @@ export async function measureOnHadoop(
     untilMs = 0,
   } = parseScenario({ ...scenarioOf(workload), scheduler: { type: "fair" } });
   const { jobs, maxLagMs } = await runOnHadoop(folder, { ...options, nodes, apps, untilMs });
-  return { ...figuresOf(Object.values(jobs), untilMs), maxLagMs };
+  return { seed: options.seed, ...figuresOf(Object.values(jobs), untilMs), maxLagMs };
 }
 
 export interface Fixture {
   /** Of the workload that was measured, so that an edited one cannot pass on old figures. */
   digest: string;
-  runs: (Figures & { maxLagMs: number })[];
+  runs: (Figures & { seed: number; maxLagMs: number })[];
 }
 
 export const digestOf = ({ about: _, ...measured }: Workload) =>
@@ -68,4 +68,9 @@ export const fixturePath = (name: string) => join(import.meta.dirname, "fixtures
 
 export async function readFixture(name: string): Promise<Fixture> {
   return JSON.parse(await readFile(fixturePath(name), "utf8"));
+}
+
+export async function writeFixture(name: string, { digest, runs }: Fixture): Promise<void> {
+  const rows = runs.toSorted((a, b) => a.seed - b.seed).map((run) => `    ${JSON.stringify(run)}`);
+  await writeFile(fixturePath(name), `{\n  "digest": "${digest}",\n  "runs": [\n${rows.join(",\n")}\n  ]\n}\n`);
 }

@@ -16,6 +16,8 @@ export interface Plan {
   /** Saves the REST replies under `rest/` at the end, and under `rest-during/` at each sample. */
   rest?: boolean;
   sampleAtMs?: number[];
+  /** Ends the run, with the exit code `LAGGED`, if the machine keeps the driver waiting this long. */
+  giveUpAtLagMs?: number;
   /** Trades a quick start for the best throughput, and logs only warnings. */
   fullSpeed?: boolean;
 }
@@ -26,6 +28,8 @@ export interface RealRun {
   maxLagMs: number;
   samples: { atMs: number; granted: number; nodeBeats: number; backlog: number }[];
 }
+
+export const LAGGED = 75;
 
 const DRIVER = join(import.meta.dirname, "driver");
 const QUEUES_FILE = "capacity-scheduler.xml";

@@ -25,6 +25,7 @@ public final class Driver {
   }
 
   static final int HEARTBEAT_MS = 1000;
+  private static final int EXIT_LAGGED = 75;
   private static final ObjectMapper JSON = new ObjectMapper();
 
   final LoopbackRm rm;
@@ -38,6 +39,7 @@ public final class Driver {
   private final List<Job> jobs = new ArrayList<>();
   private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
   private final ObjectNode result = JSON.createObjectNode();
+  private boolean begun;
   private long zeroNanos;
   private long maxLagMs;
   private int ended;
@@ -63,7 +65,7 @@ public final class Driver {
 
   private void begin() {
     zeroNanos = System.nanoTime();
-    maxLagMs = 0;
+    begun = true;
     result.putArray("samples");
     for (Node node : nodes.values()) beat(node::beat, () -> true);
     for (Job job : jobs) after(job.atMs, job::submit);
@@ -79,10 +81,15 @@ public final class Driver {
     long dueMs = nowMs() + delayMs;
     Step timed =
         () -> {
-          maxLagMs = Math.max(maxLagMs, nowMs() - dueMs);
+          if (begun) noteLag(nowMs() - dueMs);
           step.run();
         };
     clock.schedule(() -> orExit(timed), delayMs, TimeUnit.MILLISECONDS);
+  }
+
+  private void noteLag(long lagMs) {
+    maxLagMs = Math.max(maxLagMs, lagMs);
+    if (lagMs > plan.path("giveUpAtLagMs").asLong(Long.MAX_VALUE)) Runtime.getRuntime().halt(EXIT_LAGGED);
   }
 
   /** Repeats a step on a fixed, random phase for as long as its owner lives. Missed beats are dropped. */

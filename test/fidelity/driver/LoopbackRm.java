@@ -1,5 +1,7 @@
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URL;
@@ -39,7 +41,7 @@ final class LoopbackRm extends ResourceManager {
   private final Consumer<AMLauncherEvent> launcher;
   private final boolean servesRest;
 
-  LoopbackRm(File folder, JsonNode plan, Consumer<AMLauncherEvent> launcher) {
+  LoopbackRm(File folder, JsonNode plan, Consumer<AMLauncherEvent> launcher) throws IOException {
     this.launcher = launcher;
     servesRest = plan.get("rest").asBoolean();
     for (JsonNode node : plan.get("nodes")) RACKS.put(node.get("ip").asText(), node.get("rack").asText());
@@ -47,15 +49,24 @@ final class LoopbackRm extends ResourceManager {
     start();
   }
 
-  private Configuration configure(File folder) {
+  private Configuration configure(File folder) throws IOException {
     Configuration site = new Configuration(false);
     site.addResource(new Path(new File(folder, "yarn-site.xml").toURI()));
+    Configuration scheduling = new Configuration(false);
+    site.getValByRegex(SCHEDULING_KEYS).forEach(scheduling::set);
+    // Hadoop takes the smallest and largest container from the class path, not from what it is given.
+    try (var file = new FileOutputStream(new File(folder, "../classpath/yarn-site.xml"))) {
+      scheduling.writeXml(file);
+    }
     Configuration conf = new YarnConfiguration();
-    site.getValByRegex(SCHEDULING_KEYS).forEach(conf::set);
     conf.set("yarn.scheduler.fair.allocation.file", new File(folder, "fair-scheduler.xml").getPath());
     conf.unset("yarn.scheduler.configuration.store.class");
     for (String service : List.of("", "scheduler.", "resource-tracker.", "admin.", "webapp.")) {
       conf.set("yarn.resourcemanager." + service + "address", "127.0.0.1:0");
+    }
+    // Nothing calls its RPC servers.
+    for (String service : List.of("", "scheduler.", "resource-tracker.")) {
+      conf.setInt("yarn.resourcemanager." + service + "client.thread-count", 1);
     }
     // This makes it write the port that its web server got back into the configuration.
     conf.setBoolean(YarnConfiguration.IS_MINI_YARN_CLUSTER, servesRest);

@@ -48,7 +48,8 @@ final class Master {
     identity.addTokenIdentifier(token.decodeIdentifier());
     nodeOf(own).start(own.getId());
     driver.granted++;
-    var launched = new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.LAUNCHED);
+    var launched =
+        new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.LAUNCHED, System.currentTimeMillis());
     context.getDispatcher().getEventHandler().handle(launched);
     call(() -> rm.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", -1, "")));
     if (job.startedMs == null) job.startedMs = driver.nowMs();

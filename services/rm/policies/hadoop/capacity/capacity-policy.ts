@@ -1,4 +1,5 @@
-import type { Cluster, Container, Hold, Node, Policy } from "../../../policy.ts";
+import type { AdmittedAms, App, Blocker, Cluster, Container, Hold, Node, Policy, Queue } from "../../../policy.ts";
+import { AmLimits } from "./am-limits.ts";
 import { type Allocator, Descent } from "./descent.ts";
 import { Killables } from "./killables.ts";
 import { Lending } from "./lending.ts";
@@ -11,12 +12,14 @@ export class CapacityPolicy implements Policy, Allocator {
   readonly killables = new Killables();
   readonly placer: Placer;
   readonly lending: Lending;
+  readonly amLimits: AmLimits;
   private readonly monitor: Monitor;
 
   constructor(cluster: Cluster) {
     this.cluster = cluster;
     this.placer = new Placer(cluster, this.killables);
     this.lending = new Lending(cluster);
+    this.amLimits = new AmLimits(cluster);
     this.monitor = new Monitor(this);
   }
 
@@ -34,6 +37,10 @@ export class CapacityPolicy implements Policy, Allocator {
 
   round(): void {
     this.monitor.round();
+  }
+
+  amLimit(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
+    return this.amLimits.on(app, leaf, admitted);
   }
 
   ended(container: Container): void {

@@ -6,6 +6,7 @@ import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
 import { charged, measureOf, whole } from "../books.ts";
 import { type Measure, minus, plus } from "../measure.ts";
+import type { AmLimits } from "./am-limits.ts";
 import type { Killables } from "./killables.ts";
 import type { Lending } from "./lending.ts";
 import { appsInOrder, childrenInOrder } from "./order.ts";
@@ -16,6 +17,7 @@ export interface Allocator {
   readonly placer: Placer;
   readonly killables: Killables;
   readonly lending: Lending;
+  readonly amLimits: AmLimits;
 }
 
 /** A queue whose next ask is too large for its headroom keeps that headroom from later siblings (YARN-4280). */
@@ -67,6 +69,7 @@ export class Descent {
     if (this.isPenalized(leaf)) return undefined;
     const used = charged(leaf);
     const headroom = minus(limit, used);
+    if (this.measure.exceeds(limit, used)) this.allocator.amLimits.noteOffer(leaf, limit);
     const userLimits = new Map<User, Resource | undefined>();
     for (const account of appsInOrder(leaf)) {
       if (this.isFull(used, limit, account.held)) return undefined;

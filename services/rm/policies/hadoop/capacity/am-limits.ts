@@ -1,0 +1,51 @@
+/**
+ * The AM limits as Hadoop applies them. It goes by the leaf's limit as of the last node that it offered the
+ * leaf, and looks again only when an app enters or leaves that leaf, or the cluster changes size.
+ */
+import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import { amLimitOn } from "../../../limits.ts";
+import type { AdmittedAms, App, Blocker, Cluster, Queue } from "../../../policy.ts";
+
+interface Look {
+  readonly usable: Resource;
+  readonly activeUsers: number;
+  /** Replaced whenever the shares are worked out again. */
+  readonly guarantee: Resource;
+  apps: number;
+}
+
+export class AmLimits {
+  private readonly cluster: Cluster;
+  private readonly offered = new Map<Queue, { limit: Resource; guarantee: Resource }>();
+  private readonly looks = new Map<Queue, Look>();
+  private readonly seen = new WeakSet<App>();
+
+  constructor(cluster: Cluster) {
+    this.cluster = cluster;
+  }
+
+  noteOffer(leaf: Queue, limit: Resource): void {
+    this.offered.set(leaf, { limit, guarantee: leaf.guarantee });
+  }
+
+  on(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
+    let look = this.looks.get(leaf);
+    if (!look || !this.seen.has(app) || leaf.apps.length < look.apps || leaf.guarantee !== look.guarantee) {
+      look = this.lookAt(leaf);
+    }
+    this.seen.add(app);
+    const blocker = amLimitOn(app, leaf, { ...admitted, users: look.activeUsers }, this.cluster.scheduler, look.usable);
+    look.apps = leaf.apps.length + (blocker ? 0 : 1);
+    return blocker;
+  }
+
+  private lookAt(leaf: Queue): Look {
+    const { guarantee, max, users } = leaf;
+    const offered = this.offered.get(leaf);
+    const usable = offered?.guarantee === guarantee ? offered.limit : max;
+    const activeUsers = Math.max(1, [...users.values()].filter(({ pending }) => pending.count > 0).length);
+    const look = { usable, activeUsers, guarantee, apps: 0 };
+    this.looks.set(leaf, look);
+    return look;
+  }
+}
