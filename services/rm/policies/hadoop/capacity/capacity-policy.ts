@@ -32,7 +32,7 @@ export class CapacityPolicy implements Policy, Allocator {
   heartbeat(node: Node): void {
     const [reservation] = node.holds;
     if (reservation) this.placer.serveReservation(reservation);
-    else this.fill(node);
+    else if (this.hasRoom(node)) this.fill(node);
   }
 
   round(): void {

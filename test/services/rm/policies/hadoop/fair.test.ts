@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { forever, run, unmanaged } from "./clusters.ts";
+
+const fair = (queues, more = {}) => ({ type: "fair", resources: "dominant", queues, ...more });
+const eager = { timeouts: 0, threshold: 1 };
+const holder = (count = 100) => unmanaged("holder", "a", "1s", [forever(count)]);
+const claimant = (tasks) => unmanaged("claimant", "b", "20s", [tasks]);
+
+test("weights divide a busy cluster", async () => {
+  const { gb } = await run({
+    scheduler: fair({ a: { timeouts: "never" }, b: { weight: 3, timeouts: "never" } }),
+    apps: [holder(), unmanaged("heavy", "b", "1s", [forever(100)])],
+  });
+  expect([gb("holder"), gb("heavy")]).toEqual([25, 75]);
+});
+
+test.each([
+  [{}, 1],
+  [{ assignMultiple: true }, 6],
+  [{ assignMultiple: true, dynamicMaxAssign: false, maxAssign: 3 }, 3],
+  [{ assignMultiple: true, dynamicMaxAssign: false }, 10],
+])("with %o an empty 10 GB node's heartbeat places %i", async (tuning, expected) => {
+  const { grants } = await run({ scheduler: fair({ a: {} }, { fair: tuning }), apps: [holder()] });
+  const [first] = grants("holder");
+  expect(grants("holder").filter(({ t, node }) => t === first.t && node === first.node)).toHaveLength(expected);
+});
+
+test("preemption restores only the threshold's part of the fair share", async () => {
+  const { gb } = await run({ scheduler: fair({ a: {}, b: { timeouts: "5s", threshold: 0.5 } }), apps: [holder(), claimant(forever(50))] });
+  expect(gb("claimant")).toBe(25);
+});
+
+test("a marked container dies even if the demand has gone", async () => {
+  const { kills, gb } = await run({ scheduler: fair({ a: {}, b: eager }), apps: [holder(), claimant(forever(10, { withdrawAt: "5s" }))] });
+  expect([kills.length, gb("claimant")]).toEqual([10, 0]);
+});
+
+test("a request larger than the starvation preempts nothing", async () => {
+  const { kills } = await run({
+    cluster: { nodes: "2x8GB" },
+    scheduler: fair({ a: {}, b: { timeouts: 0, threshold: 0.5 } }),
+    apps: [holder(), claimant(forever(2, { memory: "6GB" }))],
+  });
+  expect(kills).toEqual([]);
+});
+
+test("victims for a strict ask come from the node that it names", async () => {
+  const { kills, gb } = await run({ scheduler: fair({ a: {}, b: eager }), apps: [holder(), claimant(forever(4, { require: ["n7"] }))] });
+  expect(kills.map(({ node }) => node)).toEqual(Array(4).fill("n7"));
+  expect(gb("claimant")).toBe(4);
+});
+
+test("a large ask reserves a twentieth of the nodes at most", async () => {
+  const { all } = await run({
+    cluster: { nodes: "40x2GB" },
+    preemption: { enabled: false },
+    scheduler: fair({ a: {}, b: {} }),
+    apps: [holder(), claimant(forever(10, { memory: "2GB", vcores: 2 }))],
+  });
+  expect(all({ type: "hold", state: "placed" })).toHaveLength(2);
+});
+
+test("MAPREDUCE-2205: earmarked room goes to the app that it was taken for, not to an older one", async () => {
+  const { kills, gb } = await run({
+    cluster: { nodes: "1x12GB" },
+    scheduler: fair({ a: { timeouts: "never" }, b: eager, y: { timeouts: "never" } }),
+    apps: [holder(12), unmanaged("older", "y", "15s", [forever(4)]), claimant(forever(4))],
+  });
+  expect([kills.length, gb("claimant"), gb("older")]).toEqual([4, 4, 0]);
+});
+
+test.each([
+  ["maxAMShare", { b: { ...eager, maxAmShare: 0.01 } }, [{ name: "blocked", queue: "b", at: "20s", tasks: [forever(4)] }]],
+  [
+    "maxResources",
+    { capped: { max: "8GB", queues: { safe: { preemptable: false }, b: eager } }, idle: {} },
+    [unmanaged("hog", "safe", 0, [forever(8)]), unmanaged("idle", "idle", 0, [forever(1)]), claimant(forever(4))],
+  ],
+])("MAPREDUCE-2205: it kills again and again for an app that %s blocks", async (_, queues, apps) => {
+  const { summary } = await run({ until: "5m", scheduler: fair({ a: {}, ...queues }), apps: [holder(200), ...apps] });
+  expect(summary.queues["root.a"].preemption.useless).toBeGreaterThan(4);
+  expect(summary.counts.loop).toBeGreaterThan(0);
+});
+
+test("YARN-2151: a minimum two levels down neither orders its ancestors nor opens the utilization gate", async () => {
+  const sub11 = { min: { memory: 6192 }, timeouts: "5s" };
+  const { gb, kills } = await run({
+    cluster: { nodes: "2x10GB" },
+    scheduler: fair({ queue1: { max: "10GB", queues: { big: {}, sub1: { queues: { sub11 } }, sub2: {} } } }),
+    apps: [
+      unmanaged("big", "big", "1s", [forever(4), { count: 6, duration: "60s" }]),
+      unmanaged("app1", "sub11", "20s", [forever(5)]),
+      unmanaged("app2", "sub2", "20s", [forever(5)]),
+    ],
+  });
+  expect([gb("app1"), gb("app2"), kills.length]).toEqual([3, 3, 0]);
+});
