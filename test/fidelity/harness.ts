@@ -72,5 +72,8 @@ export async function readFixture(name: string): Promise<Fixture> {
 
 export async function writeFixture(name: string, { digest, runs }: Fixture): Promise<void> {
   const rows = runs.toSorted((a, b) => a.seed - b.seed).map((run) => `    ${JSON.stringify(run)}`);
-  await writeFile(fixturePath(name), `{\n  "digest": "${digest}",\n  "runs": [\n${rows.join(",\n")}\n  ]\n}\n`);
+  await writeFile(
+    fixturePath(name),
+    `{\n  "digest": "${digest}",\n  "runs": [\n${rows.join(",\n")}\n  ]\n}\n`,
+  );
 }

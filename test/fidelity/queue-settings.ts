@@ -66,12 +66,18 @@ export async function queuesOnHadoop(folder) {
   }
   const { schedulerInfo } = JSON.parse(await readFile(join(folder, "rest/scheduler.json"), "utf8")).scheduler;
   const { rootQueue } = schedulerInfo;
-  return { refused: false, queues: Object.fromEntries(rootQueue ? fairQueues(rootQueue) : capacityQueues(schedulerInfo)) };
+  return {
+    refused: false,
+    queues: Object.fromEntries(rootQueue ? fairQueues(rootQueue) : capacityQueues(schedulerInfo)),
+  };
 }
 
 export async function queuesOnUsurp(folder) {
   try {
-    const { queues, scheduler, preemption } = await describeConfiguration({ hadoopConf: [join(folder, "conf")], nodes: NODES });
+    const { queues, scheduler, preemption } = await describeConfiguration({
+      hadoopConf: [join(folder, "conf")],
+      nodes: NODES,
+    });
     const settingsOf = (queue) => ({
       ...queue,
       share: rounded(queue.share),
@@ -83,7 +89,10 @@ export async function queuesOnUsurp(folder) {
       preemptable: queue.preemptable && (preemption.enabled || scheduler.type === "fair"),
     });
     const below = Object.values(queues).filter(({ path }) => path !== "root");
-    return { refused: false, queues: Object.fromEntries(below.map((queue) => [queue.path, settingsOf(queue)])) };
+    return {
+      refused: false,
+      queues: Object.fromEntries(below.map((queue) => [queue.path, settingsOf(queue)])),
+    };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     return { refused: true, why: error.message };

@@ -9,7 +9,14 @@ import { rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
-import { digestOf, type Fixture, fixturePath, measureOnHadoop, readFixture, writeFixture } from "./harness.ts";
+import {
+  digestOf,
+  type Fixture,
+  fixturePath,
+  measureOnHadoop,
+  readFixture,
+  writeFixture,
+} from "./harness.ts";
 import { LAGGED } from "./real-rm.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS } from "./workloads/index.ts";
@@ -32,16 +39,21 @@ const root = values.keep ? resolve(values.keep) : temporaryFolder();
 
 async function openFixture(name: string) {
   const workload = WORKLOADS[name];
-  if (!workload) throw new Error(`No workload is named ${name}. Choose from ${Object.keys(WORKLOADS).join(", ")}.`);
+  if (!workload)
+    throw new Error(`No workload is named ${name}. Choose from ${Object.keys(WORKLOADS).join(", ")}.`);
   const digest = digestOf(workload);
   const stored = existsSync(fixturePath(name)) ? await readFixture(name) : undefined;
   const fixture: Fixture = stored?.digest === digest ? stored : { digest, runs: [] };
   return { name, workload, fixture };
 }
 
-const subjects = await Promise.all((positionals.length > 0 ? positionals : Object.keys(WORKLOADS)).map(openFixture));
+const subjects = await Promise.all(
+  (positionals.length > 0 ? positionals : Object.keys(WORKLOADS)).map(openFixture),
+);
 const missing = Array.from({ length: Number(values.runs) }, (_, index) => index + 1).flatMap((seed) =>
-  subjects.filter(({ fixture }) => fixture.runs.every((run) => run.seed !== seed)).map((one) => ({ ...one, seed, tries: 0 })),
+  subjects
+    .filter(({ fixture }) => fixture.runs.every((run) => run.seed !== seed))
+    .map((one) => ({ ...one, seed, tries: 0 })),
 );
 let turn = Promise.resolve();
 

@@ -22,8 +22,14 @@ test.each(readdirSync(corpus).filter((name) => name.endsWith(".xml")))("%s", asy
   const kind = name.replace(/-[^-]*$/, "");
   const isSite = kind === "yarn-site";
   // Hadoop's own queue files, which a yarn-site.xml stands beside, have just the queue `default`.
-  await writeConf(folder, { keys: {}, allocations: kind === "capacity" ? undefined : '<queue name="default"/>' });
-  if (isSite) await writeConf(folder, { keys: capacityKeys({ "root.queues": "default", "root.default.capacity": 100 }) });
+  await writeConf(folder, {
+    keys: {},
+    allocations: kind === "capacity" ? undefined : '<queue name="default"/>',
+  });
+  if (isSite)
+    await writeConf(folder, {
+      keys: capacityKeys({ "root.queues": "default", "root.default.capacity": 100 }),
+    });
   copyFileSync(join(corpus, name), join(folder, "conf", isSite ? "yarn-site.xml" : `${kind}-scheduler.xml`));
   await expectAgreement(folder);
 });

@@ -146,6 +146,16 @@ export const CAPACITY: Record<string, Workload> = {
     keys: { ...halves, ...preemption(TUNED), ...capacityKeys({ "lazy-preemption-enabled": true }) },
     ...reclaim,
   },
+  "capacity-corners": {
+    about: "an ask for one rack only, and AMs under user-limit-factor -1",
+    keys: { ...queues({ a: 25, b: 75 }), ...capacityKeys({ "root.a.user-limit-factor": -1 }) },
+    nodes: twoRacks,
+    apps: [
+      app("rack", "b", 0, [tasks(4, 1, 10, { require: ["/r2"] })]),
+      app("small", "a", 1, [tasks(2, 1, 20)], { count: 9, every: "1s" }),
+    ],
+    until: "80s",
+  },
   "yarn-4059": {
     about: "a starved queue waits for locality",
     keys: { ...halves, ...preemption(TUNED) },

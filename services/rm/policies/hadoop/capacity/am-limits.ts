@@ -34,9 +34,24 @@ export class AmLimits {
       look = this.lookAt(leaf);
     }
     this.seen.add(app);
-    const blocker = amLimitOn(app, leaf, { ...admitted, users: look.activeUsers }, this.cluster.scheduler, look.usable);
+    const blocker =
+      amLimitOn(app, leaf, { ...admitted, users: look.activeUsers }, this.cluster.scheduler, look.usable) ??
+      this.onUnlimitedUser(app, leaf, admitted);
     look.apps = leaf.apps.length + (blocker ? 0 : 1);
     return blocker;
+  }
+
+  /** A user limit factor of -1 lifts the limit on a user's tasks, but counts as 1 for the user's AMs. */
+  private onUnlimitedUser(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
+    if (leaf.spec.userLimitFactor !== Infinity) return undefined;
+    const blocker = amLimitOn(
+      app,
+      leaf,
+      { ...admitted, inLeaf: admitted.ofUser },
+      this.cluster.scheduler,
+      leaf.guarantee,
+    );
+    return blocker && { ...blocker, reason: "user-am-limit" };
   }
 
   private lookAt(leaf: Queue): Look {

@@ -1,4 +1,14 @@
-import type { AdmittedAms, App, Blocker, Cluster, Container, Hold, Node, Policy, Queue } from "../../../policy.ts";
+import type {
+  AdmittedAms,
+  App,
+  Blocker,
+  Cluster,
+  Container,
+  Hold,
+  Node,
+  Policy,
+  Queue,
+} from "../../../policy.ts";
 import { AmLimits } from "./am-limits.ts";
 import { type Allocator, Descent } from "./descent.ts";
 import { Killables } from "./killables.ts";

@@ -103,6 +103,11 @@ export class Descent {
     const { node } = this;
     if (!ask.localityOn(node)) return "next-ask";
     const locality = offer(ask, node, cluster.scheduler);
+    if (!locality && !ask.relaxed) {
+      // Hadoop takes this miss back, so an ask for a rack and nothing else never outlasts the delay.
+      ask.misses--;
+      return "next-ask";
+    }
     if (!locality) {
       this.restless = true;
       return undefined;

@@ -4,10 +4,10 @@ import { fits } from "../../../ledger/tally.ts";
 import { hasOwnMax } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../../../policy.ts";
-import { minus, plus, times } from "../measure.ts";
+import { plus, times } from "../measure.ts";
 import type { Earmarks } from "./earmarks.ts";
 import { appsInOrder, childrenInOrder } from "./order.ts";
-import { amAllowance, measureIn } from "./shares.ts";
+import { measureIn, roomForAms } from "./shares.ts";
 import type { Starvation } from "./starvation.ts";
 
 export interface FairState {
@@ -124,5 +124,3 @@ export class Assigner {
     return !earmarks.on(node)?.has(ask.attempt) && starvation.isStarved(account);
   }
 }
-
-export const roomForAms = (leaf: Queue) => minus(amAllowance(leaf), leaf.amUsed);

@@ -1,7 +1,7 @@
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Attempt } from "../../../apps/attempt.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { Cluster, Container, Node, Policy } from "../../../policy.ts";
+import type { Cluster, Node, Policy } from "../../../policy.ts";
 import { plus, times } from "../measure.ts";
 import { Assigner, type FairState } from "./assigner.ts";
 import { Earmarks } from "./earmarks.ts";
@@ -17,7 +17,7 @@ export class FairPolicy implements Policy, FairState {
 
   constructor(cluster: Cluster) {
     this.cluster = cluster;
-    this.preemptor = new Preemptor(cluster, this.starvation, this.earmarks);
+    this.preemptor = new Preemptor(this);
   }
 
   get intervalMs(): number {
@@ -55,10 +55,6 @@ export class FairPolicy implements Policy, FairState {
 
   round(): void {
     this.preemptor.round();
-  }
-
-  ended(container: Container): void {
-    this.preemptor.ended(container);
   }
 
   private get version(): number {

@@ -1,39 +1,47 @@
 /** Preempts for one starved app at a time. A marked container dies even if the need has passed. */
-import type { BlockReason } from "../../../../../shared/protocol/events.ts";
-import type { AppAccount, Cluster, Container, Partition, Queue } from "../../../policy.ts";
+import type { AppAccount, Container, Partition, Queue } from "../../../policy.ts";
 import { sumOf } from "../measure.ts";
-import type { Earmarks } from "./earmarks.ts";
-import { isNothing, type Starvation } from "./starvation.ts";
+import type { FairState } from "./assigner.ts";
+import { obstacleOf } from "./obstacle.ts";
+import { isNothing } from "./starvation.ts";
 import { victimsFor, wantsOf } from "./victims.ts";
 
 /** After a kill, an app is given this many heartbeats to use the room before it can starve again. */
 const HEARTBEATS_TO_ALLOCATE = 4;
+/** Reasons for waiting are worked out less often than shares, since there is one for every waiting app. */
+const EXPLAIN_EVERY_MS = 3000;
 
 export class Preemptor {
-  private readonly cluster: Cluster;
-  private readonly starvation: Starvation;
-  private readonly earmarks: Earmarks;
+  private readonly state: FairState;
   private readonly marked = new Set<Container>();
+  private explainAtMs = 0;
 
-  constructor(cluster: Cluster, starvation: Starvation, earmarks: Earmarks) {
-    this.cluster = cluster;
-    this.starvation = starvation;
-    this.earmarks = earmarks;
+  constructor(state: FairState) {
+    this.state = state;
   }
 
   round(): void {
-    const { cluster } = this;
-    if (cluster.preemption.enabled)
-      for (const partition of cluster.partitions.values()) this.relieve(partition);
-    for (const container of this.marked)
+    const { cluster } = this.state;
+    const explains = cluster.now() >= this.explainAtMs;
+    if (explains) this.explainAtMs = cluster.now() + EXPLAIN_EVERY_MS;
+    for (const partition of cluster.partitions.values()) {
+      const gateOpen = this.isBusy(partition);
+      if (gateOpen && cluster.preemption.enabled) this.relieve(partition);
+      if (explains) this.explain(partition.root, gateOpen);
+    }
+    for (const container of this.marked) {
       if (!container.notice || cluster.kill(container)) this.marked.delete(container);
+    }
   }
 
   /** The gate is cluster-wide, so a full queue in a half-empty cluster is never relieved (YARN-2151). */
-  private relieve({ root, total, queues }: Partition): void {
-    const { cluster, starvation } = this;
+  private isBusy({ root, total }: Partition): boolean {
     const utilization = Math.max(root.used.memory / total.memory, root.used.vcores / total.vcores);
-    if (!(Math.fround(utilization) > Math.fround(cluster.preemption.hadoop.utilizationThreshold))) return;
+    return Math.fround(utilization) > Math.fround(this.state.cluster.preemption.hadoop.utilizationThreshold);
+  }
+
+  private relieve({ queues }: Partition): void {
+    const { cluster, starvation } = this.state;
     const starved: AppAccount[] = [];
     for (const queue of queues.values()) {
       if (canStarve(queue))
@@ -44,37 +52,37 @@ export class Preemptor {
   }
 
   private preemptFor(account: AppAccount): void {
-    const { cluster, earmarks } = this;
+    const { cluster, earmarks, starvation } = this.state;
     const { app, queue } = account;
     const { graceMs, hadoop } = cluster.preemption;
-    const hunger = this.starvation.of(account);
+    const hunger = starvation.of(account);
     const deadlineMs = cluster.now() + graceMs;
     const reason = isNothing(hunger.fair) ? "min-share" : "guarantee";
-    let outcome: BlockReason = "no-victims";
+    hunger.foundVictims = false;
+    hunger.nextCheckMs =
+      deadlineMs + HEARTBEATS_TO_ALLOCATE * cluster.heartbeatMs + hadoop.starvationCheckDelayMs;
     for (const want of wantsOf(account, hunger.total)) {
       for (let found = 0; found < want.count; found++) {
         const victims = victimsFor(want, earmarks);
         if (!victims?.[0]) break;
-        outcome = "awaiting-victims";
+        hunger.foundVictims = true;
         for (const victim of victims) {
           cluster.warn(victim, { reason, deadlineMs, contract: "strict", for: queue, forApp: app });
           this.marked.add(victim);
         }
-        if (victims[0].notice)
-          earmarks.add(
-            victims[0].node,
-            want.ask.attempt,
-            sumOf(victims, ({ size }) => size),
-          );
+        const freed = sumOf(victims, ({ size }) => size);
+        if (!cluster.preemption.observeOnly) earmarks.add(victims[0].node, want.ask.attempt, freed);
       }
     }
-    hunger.nextCheckMs =
-      deadlineMs + HEARTBEATS_TO_ALLOCATE * cluster.heartbeatMs + hadoop.starvationCheckDelayMs;
-    cluster.explain(app, { reason: outcome, queue });
   }
 
-  ended(container: Container): void {
-    this.marked.delete(container);
+  private explain(queue: Queue, gateOpen: boolean): void {
+    if (queue.pending.count === 0) return;
+    for (const child of queue.children) this.explain(child, gateOpen);
+    for (const account of queue.apps) {
+      const blocker = account.asks.length > 0 && obstacleOf(account, this.state, gateOpen);
+      if (blocker) this.state.cluster.explain(account.app, blocker);
+    }
   }
 }
 

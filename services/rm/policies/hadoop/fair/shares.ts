@@ -3,7 +3,7 @@ import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.
 import { fairShares } from "../../../../../shared/scenario/fair-shares.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
 import { whole } from "../books.ts";
-import { Measure } from "../measure.ts";
+import { Measure, minus } from "../measure.ts";
 import { appWeight } from "./order.ts";
 
 /** Only `drf` looks at vcores, although they always have to fit. */
@@ -47,3 +47,5 @@ export function amAllowance(leaf: Queue): Resource {
   };
   return leaf.partition.bound({ memory: allowed("memory"), vcores: allowed("vcores") });
 }
+
+export const roomForAms = (leaf: Queue) => minus(amAllowance(leaf), leaf.amUsed);

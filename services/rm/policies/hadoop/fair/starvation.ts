@@ -9,12 +9,22 @@ import { appShare, isBelow, measureIn } from "./shares.ts";
 
 export const isNothing = ({ memory, vcores }: Resource) => memory === 0 && vcores === 0;
 
+/** Preemption restores only this much: by default half of the app's fair share. */
+export function starvationLine(account: AppAccount): Resource {
+  return eachMin(
+    times(appShare(account), Math.fround(account.queue.spec.fairShareThreshold)),
+    demandOf(account),
+  );
+}
+
 /** An attempt's starvation as last worked out. It stands until the attempt is looked at again. */
 export class Hunger {
   fair: Resource = NOTHING;
   min: Resource = NOTHING;
   satisfiedAtMs: number;
+  /** After a search for victims, the attempt is left alone until then. */
   nextCheckMs = 0;
+  foundVictims = false;
 
   constructor(startedMs: number) {
     this.satisfiedAtMs = startedMs;
@@ -77,10 +87,7 @@ export class Starvation {
   private checkFairShare(account: AppAccount, nowMs: number): Resource {
     const { queue, used } = account;
     const hunger = this.of(account);
-    const line = eachMin(
-      times(appShare(account), Math.fround(queue.spec.fairShareThreshold)),
-      demandOf(account),
-    );
+    const line = starvationLine(account);
     const below = isBelow(queue, used, line);
     if (!below) hunger.satisfiedAtMs = nowMs;
     const due = below && nowMs - hunger.satisfiedAtMs >= queue.spec.fairShareTimeoutMs;

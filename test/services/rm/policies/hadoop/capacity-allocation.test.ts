@@ -2,12 +2,16 @@ import { expect, test } from "vitest";
 import { forever, run, unmanaged } from "./clusters.ts";
 
 const off = { enabled: false };
-const mostAtOnce = (grants) => Math.max(...grants.map(({ t, node }) => grants.filter((one) => one.t === t && one.node === node).length));
+const mostAtOnce = (grants) =>
+  Math.max(...grants.map(({ t, node }) => grants.filter((one) => one.t === t && one.node === node).length));
 
 test("a heartbeat places one container that names no host, but fills a host that is named", async () => {
   const { grants } = await run({
     preemption: off,
-    apps: [unmanaged("anywhere", "a", "1s", [forever(30)]), unmanaged("local", "b", "20s", [forever(6, { require: ["n1"] })])],
+    apps: [
+      unmanaged("anywhere", "a", "1s", [forever(30)]),
+      unmanaged("local", "b", "20s", [forever(6, { require: ["n1"] })]),
+    ],
   });
   expect(mostAtOnce(grants("anywhere"))).toBe(1);
   expect(mostAtOnce(grants("local"))).toBe(6);
@@ -36,7 +40,10 @@ test("a reserved node serves nobody else, and is given up when the ask fits else
     preemption: off,
     cluster: { nodes: "2x8GB" },
     apps: [
-      unmanaged("old", "a", "1s", [forever(1, { memory: "4GB", require: ["n1"] }), { memory: "8GB", duration: "30s", require: ["n2"] }]),
+      unmanaged("old", "a", "1s", [
+        forever(1, { memory: "4GB", require: ["n1"] }),
+        { memory: "8GB", duration: "30s", require: ["n2"] },
+      ]),
       unmanaged("large", "b", "5s", [forever(1, { memory: "6GB" })]),
       unmanaged("small", "a", "10s", [forever(1, { require: ["n1"] })]),
     ],
@@ -52,7 +59,10 @@ test("an ask that keeps waiting reserves more nodes than it needs containers", a
   const { all } = await run({
     preemption: off,
     scheduler: { maxAllocation: "8GB" },
-    apps: [unmanaged("filler", "a", "1s", [forever(10, { memory: "7GB" })]), unmanaged("large", "b", "20s", [forever(1, { memory: "4GB" })])],
+    apps: [
+      unmanaged("filler", "a", "1s", [forever(10, { memory: "7GB" })]),
+      unmanaged("large", "b", "20s", [forever(1, { memory: "4GB" })]),
+    ],
   });
   expect(all({ type: "hold", state: "placed", queue: "root.b" }).length).toBeGreaterThan(3);
 });
@@ -63,7 +73,10 @@ test("a shared label's idle room is lent, and the borrowers go when its owner wa
     cluster: { nodes: [{ memory: "8GB" }, { memory: "8GB", label: "gpu" }] },
     scheduler: { sharedLabels: ["gpu"], queues: { a: {}, b: owner } },
     preemption: { hadoop: { terminationFactor: 1, totalPerRound: 1 } },
-    apps: [unmanaged("borrower", "a", "1s", [forever(16)]), unmanaged("owner", "b", "40s", [forever(5, { label: "gpu" })])],
+    apps: [
+      unmanaged("borrower", "a", "1s", [forever(16)]),
+      unmanaged("owner", "b", "40s", [forever(5, { label: "gpu" })]),
+    ],
   });
   expect(kills.map(({ node }) => node)).toEqual(Array(5).fill("n2"));
   expect([gb("borrower"), gb("owner")]).toEqual([11, 5]);

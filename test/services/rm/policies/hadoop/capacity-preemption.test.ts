@@ -13,7 +13,10 @@ test("the defaults take two containers at a time, and stop inside the dead zone"
 });
 
 test("tuned, it takes the newest 50 at once, after the whole wait", async () => {
-  const { gb, kills, grants, all } = await run({ preemption: tuned(), apps: [holder(), claimant(forever(80))] });
+  const { gb, kills, grants, all } = await run({
+    preemption: tuned(),
+    apps: [holder(), claimant(forever(80))],
+  });
   const ids = (events) => events.map(({ container }) => container).sort();
   expect(ids(kills)).toEqual(ids(grants("holder").slice(50)));
   expect(kills[0].t - all({ type: "notice" })[0].t).toBe(15_000);
@@ -30,13 +33,19 @@ test("a container larger than the round's budget is never taken", async () => {
 });
 
 test("a warned container survives if the demand goes, and its mark lasts twice the wait", async () => {
-  const { kills, all } = await run({ preemption: tuned(), apps: [holder(), claimant(forever(10, { withdrawAt: "6s" }))] });
+  const { kills, all } = await run({
+    preemption: tuned(),
+    apps: [holder(), claimant(forever(10, { withdrawAt: "6s" }))],
+  });
   expect(kills).toEqual([]);
   expect(all({ type: "cancel" })[0].t - all({ type: "notice" })[0].t).toBe(33_000);
 });
 
 test("observeOnly names its victims and touches none", async () => {
-  const { summary } = await run({ preemption: tuned({}, { observeOnly: true }), apps: [holder(), claimant(forever(10))] });
+  const { summary } = await run({
+    preemption: tuned({}, { observeOnly: true }),
+    apps: [holder(), claimant(forever(10))],
+  });
   expect(summary.preemption).toMatchObject({ observed: 10, warned: 0, killed: 0 });
 });
 
@@ -72,7 +81,10 @@ test("the reserved-container selector clears one node for a large container", as
 test("the priority selector serves an old reservation, even from a protected queue", async () => {
   const { kills, all, gb } = await run({
     preemption: tuned({ queuePriority: { enabled: true, reservedDelay: "30s" } }),
-    scheduler: { root: { order: "priority-utilization" }, queues: { a: { preemptable: false }, b: { priority: 1 } } },
+    scheduler: {
+      root: { order: "priority-utilization" },
+      queues: { a: { preemptable: false }, b: { priority: 1 } },
+    },
     apps: [holder(90), claimant(forever(1, { memory: "8GB" }))],
   });
   expect(all({ type: "notice" })[0]).toMatchObject({ reason: "priority", for: "root.b" });
@@ -116,7 +128,7 @@ test.each([
 test.each([
   ["priority_first", { priority: 5 }, 30],
   ["userlimit_first", { user: "other" }, 30],
-  ["userlimit_first", { priority: 5, user: "user" }, 30],
+  ["userlimit_first", { priority: 5 }, 0],
   ["priority_first", {}, 0],
 ])("within a queue, under %s, a later app with %o gets %i GB", async (order, who, expected) => {
   const { gb } = await run({
@@ -129,7 +141,10 @@ test.each([
 });
 
 test("YARN-4059: room that the claimant declines for locality goes back to the victim", async () => {
-  const { summary, kills, gb } = await run({ preemption: tuned(), apps: [holder(400), claimant(forever(10, { prefer: ["n1"] }))] });
+  const { summary, kills, gb } = await run({
+    preemption: tuned(),
+    apps: [holder(400), claimant(forever(10, { prefer: ["n1"] }))],
+  });
   expect(gb("claimant")).toBe(10);
   expect(kills.length).toBeGreaterThan(10);
   expect(summary.counts["back-to-victim"]).toBeGreaterThan(0);

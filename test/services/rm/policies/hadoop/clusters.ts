@@ -3,7 +3,14 @@ import { simulate } from "../../../../support/sim.ts";
 export const TUNED = { terminationFactor: 1, totalPerRound: 1, deadZone: 0 };
 
 export const forever = (count, more = {}) => ({ count, duration: "forever", ...more });
-export const unmanaged = (name, queue, at, tasks, more = {}) => ({ name, queue, at, am: { unmanaged: true }, tasks, ...more });
+export const unmanaged = (name, queue, at, tasks, more = {}) => ({
+  name,
+  queue,
+  at,
+  am: { unmanaged: true },
+  tasks,
+  ...more,
+});
 
 /** Simulates under `policy: hadoop`, by default on ten 10 GB nodes with the equal queues a and b. */
 export async function run({ scheduler, ...rest }) {
@@ -16,7 +23,8 @@ export async function run({ scheduler, ...rest }) {
     ...rest,
   });
   if (summary.verdict !== "pass") throw new Error(JSON.stringify(summary.violations));
-  const all = (match) => events.filter((event) => Object.entries(match).every(([key, value]) => event[key] === value));
+  const all = (match) =>
+    events.filter((event) => Object.entries(match).every(([key, value]) => event[key] === value));
   return {
     summary,
     all,

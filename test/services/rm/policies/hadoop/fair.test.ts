@@ -22,16 +22,24 @@ test.each([
 ])("with %o an empty 10 GB node's heartbeat places %i", async (tuning, expected) => {
   const { grants } = await run({ scheduler: fair({ a: {} }, { fair: tuning }), apps: [holder()] });
   const [first] = grants("holder");
-  expect(grants("holder").filter(({ t, node }) => t === first.t && node === first.node)).toHaveLength(expected);
+  expect(grants("holder").filter(({ t, node }) => t === first.t && node === first.node)).toHaveLength(
+    expected,
+  );
 });
 
 test("preemption restores only the threshold's part of the fair share", async () => {
-  const { gb } = await run({ scheduler: fair({ a: {}, b: { timeouts: "5s", threshold: 0.5 } }), apps: [holder(), claimant(forever(50))] });
+  const { gb } = await run({
+    scheduler: fair({ a: {}, b: { timeouts: "5s", threshold: 0.5 } }),
+    apps: [holder(), claimant(forever(50))],
+  });
   expect(gb("claimant")).toBe(25);
 });
 
 test("a marked container dies even if the demand has gone", async () => {
-  const { kills, gb } = await run({ scheduler: fair({ a: {}, b: eager }), apps: [holder(), claimant(forever(10, { withdrawAt: "5s" }))] });
+  const { kills, gb } = await run({
+    scheduler: fair({ a: {}, b: eager }),
+    apps: [holder(), claimant(forever(10, { withdrawAt: "5s" }))],
+  });
   expect([kills.length, gb("claimant")]).toEqual([10, 0]);
 });
 
@@ -45,7 +53,10 @@ test("a request larger than the starvation preempts nothing", async () => {
 });
 
 test("victims for a strict ask come from the node that it names", async () => {
-  const { kills, gb } = await run({ scheduler: fair({ a: {}, b: eager }), apps: [holder(), claimant(forever(4, { require: ["n7"] }))] });
+  const { kills, gb } = await run({
+    scheduler: fair({ a: {}, b: eager }),
+    apps: [holder(), claimant(forever(4, { require: ["n7"] }))],
+  });
   expect(kills.map(({ node }) => node)).toEqual(Array(4).fill("n7"));
   expect(gb("claimant")).toBe(4);
 });
@@ -70,14 +81,26 @@ test("MAPREDUCE-2205: earmarked room goes to the app that it was taken for, not 
 });
 
 test.each([
-  ["maxAMShare", { b: { ...eager, maxAmShare: 0.01 } }, [{ name: "blocked", queue: "b", at: "20s", tasks: [forever(4)] }]],
+  [
+    "maxAMShare",
+    { b: { ...eager, maxAmShare: 0.01 } },
+    [{ name: "blocked", queue: "b", at: "20s", tasks: [forever(4)] }],
+  ],
   [
     "maxResources",
     { capped: { max: "8GB", queues: { safe: { preemptable: false }, b: eager } }, idle: {} },
-    [unmanaged("hog", "safe", 0, [forever(8)]), unmanaged("idle", "idle", 0, [forever(1)]), claimant(forever(4))],
+    [
+      unmanaged("hog", "safe", 0, [forever(8)]),
+      unmanaged("idle", "idle", 0, [forever(1)]),
+      claimant(forever(4)),
+    ],
   ],
 ])("MAPREDUCE-2205: it kills again and again for an app that %s blocks", async (_, queues, apps) => {
-  const { summary } = await run({ until: "5m", scheduler: fair({ a: {}, ...queues }), apps: [holder(200), ...apps] });
+  const { summary } = await run({
+    until: "5m",
+    scheduler: fair({ a: {}, ...queues }),
+    apps: [holder(200), ...apps],
+  });
   expect(summary.queues["root.a"].preemption.useless).toBeGreaterThan(4);
   expect(summary.counts.loop).toBeGreaterThan(0);
 });
@@ -94,4 +117,16 @@ test("YARN-2151: a minimum two levels down neither orders its ancestors nor open
     ],
   });
   expect([gb("app1"), gb("app2"), kills.length]).toEqual([3, 3, 0]);
+});
+
+test.each([
+  ["timeout", { timeouts: "never" }, 100],
+  ["at-guarantee", { timeouts: 0, threshold: 0.5 }, 100],
+  ["am-limit", { maxAmShare: 0.01 }, 10],
+])("a waiting app is told of the %s", async (reason, b, held) => {
+  const { summary } = await run({
+    scheduler: fair({ a: {}, b }),
+    apps: [holder(held), { name: "waiting", queue: "b", at: "20s", tasks: [forever(80)] }],
+  });
+  expect(summary.jobs.waiting.blocked).toBe(reason);
 });

@@ -26,14 +26,26 @@ const app = fc.record({
 
 const capacity = fc.record({
   type: fc.constant("capacity"),
-  queues: fc.constant({ a: { capacity: 20, userLimitFactor: 2 }, b: { capacity: 30, maxCapacity: 60 }, c: { capacity: 50 } }),
+  queues: fc.constant({
+    a: { capacity: 20, userLimitFactor: 2 },
+    b: { capacity: 30, maxCapacity: 60 },
+    c: { capacity: 50 },
+  }),
   capacity: fc.record({ continueLooking: fc.boolean() }),
 });
 
 const fair = fc.record({
   type: fc.constant("fair"),
-  queues: fc.constant({ a: { timeouts: "2s" }, b: { max: "12GB" }, c: { min: "16GB", timeouts: "1s", maxAmShare: 0.2 } }),
-  fair: fc.constantFrom({}, { nodeLocalityThreshold: 0.5, rackLocalityThreshold: 1 }, { assignMultiple: true }),
+  queues: fc.constant({
+    a: { timeouts: "2s" },
+    b: { max: "12GB" },
+    c: { min: "16GB", timeouts: "1s", maxAmShare: 0.2 },
+  }),
+  fair: fc.constantFrom(
+    {},
+    { nodeLocalityThreshold: 0.5, rackLocalityThreshold: 1 },
+    { assignMultiple: true },
+  ),
 });
 
 const scenarios = fc.record({
@@ -60,7 +72,9 @@ test("a node that the policy calls quiet would have changed nothing", () => {
   const neverQuiet = (cluster) => Object.assign(hadoopPolicy(cluster), { quiet: () => false });
   fc.assert(
     fc.property(scenarios, (scenario) => {
-      expect(JSON.stringify(eventsUnder(hadoopPolicy, scenario))).toBe(JSON.stringify(eventsUnder(neverQuiet, scenario)));
+      expect(JSON.stringify(eventsUnder(hadoopPolicy, scenario))).toBe(
+        JSON.stringify(eventsUnder(neverQuiet, scenario)),
+      );
     }),
     { seed: 1, numRuns: 60 },
   );
