@@ -31,7 +31,10 @@ export function RunPage({ run, storyOf, status }: Props) {
     [timeline, selectedId],
   );
   const warned = useMemo(
-    () => timeline.containers.filter((span) => span.warned).sort((a, b) => warnedAt(a) - warnedAt(b)),
+    () =>
+      timeline.containers
+        .filter(({ warned }) => warned?.notices[0] ?? warned?.outcome)
+        .sort((a, b) => warnedAt(a) - warnedAt(b)),
     [timeline],
   );
 
