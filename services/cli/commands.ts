@@ -19,7 +19,7 @@ import * as up from "./commands/up.ts";
 
 /** Each command's module, under its heading in the help. */
 export const COMMANDS: Record<string, { register(program: Command): void }[]> = {
-  "Run a scenario:": [sim, run, scenarios, compare],
+  "Run a scenario:": [sim, run, compare, scenarios],
   "Understand a run or a configuration:": [explain, report, check, config],
   "Test an AM or a policy:": [conform, chaos],
   "Keep a cluster up:": [up, submit, fault, status],

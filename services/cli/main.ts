@@ -12,6 +12,7 @@ function createProgram(): Command {
     .description(manifest.description)
     .version(manifest.version)
     .helpCommand(false)
+    .configureHelp({ subcommandTerm: (command) => command.name() })
     .exitOverride()
     .configureOutput({ outputError: (text, write) => write(safeLines(text)) })
     .showHelpAfterError("Add --help to see the usage.");

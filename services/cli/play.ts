@@ -1,4 +1,5 @@
 /** What `run` and `sim` do alike, before and after the run itself. */
+import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import type { RunControls } from "../api/controls.ts";
@@ -14,6 +15,18 @@ export async function loadAndNote(argument: string | undefined, flags: ScenarioF
   const scenario = await loadScenario(scenarioInput(argument, flags));
   if (!flags.json) scenario.notes.forEach(note);
   return scenario;
+}
+
+/** The same for a command that has nothing to do without a scenario. */
+export function loadNamed(
+  command: string,
+  argument: string | undefined,
+  flags: ScenarioFlags,
+): Promise<Scenario> {
+  if (scenarioWords(argument, flags).length > 0) return loadAndNote(argument, flags);
+  throw new InputError(
+    `name a scenario, as in: usurp ${command} rebalance. \`usurp scenarios\` lists the shipped ones`,
+  );
 }
 
 /** Shows a run's progress, then its summary, and sets the exit status. */

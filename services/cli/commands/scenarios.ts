@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { ShippedScenario } from "../../../shared/scenario/load.ts";
 import { type JsonFlag, jsonOption } from "../flags.ts";
 import { table } from "../table.ts";
 import { colors, printResult } from "../terminal.ts";
@@ -10,11 +11,17 @@ export function register(program: Command): void {
     .addOption(jsonOption())
     .action(async (flags: JsonFlag) => {
       const { shippedScenarios } = await import("../../../shared/scenario/load.ts");
-      printResult(flags, await shippedScenarios(), (scenarios) =>
-        table(
-          ["", ""],
-          scenarios.map(({ name, description }) => [{ text: name, color: colors.bold }, description ?? ""]),
-        ),
-      );
+      printResult(flags, await shippedScenarios(), render);
     });
+}
+
+function render(scenarios: readonly ShippedScenario[]): string[] {
+  const rows = scenarios
+    .toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))
+    .map(({ name, description }) => [{ text: name, color: colors.bold }, description ?? ""]);
+  return [
+    ...table(["", ""], rows),
+    "",
+    "Start with `usurp sim rebalance`. Add --set policy=hadoop to see what Hadoop does.",
+  ];
 }

@@ -17,8 +17,8 @@ export function register(program: Command): void {
 }
 
 async function sim(argument: string | undefined, flags: ScenarioFlags): Promise<void> {
-  const { loadAndNote, play } = await import("../play.ts");
-  const scenario = await loadAndNote(argument, flags);
+  const { loadNamed, play } = await import("../play.ts");
+  const scenario = await loadNamed("sim", argument, flags);
   if (scenario.apps.length === 0) return (await import("./probe.ts")).probeAndPrint(scenario, flags);
   const { simulateScenario } = await import("../../cluster/simulate.ts");
   await play(argument, flags, (controls) => simulateScenario(scenario, controls));

@@ -1,9 +1,10 @@
 /** `/apps` and `/appattempts`. */
 import { numberOfAttempt } from "../../../shared/protocol/ids.ts";
+import type { ResourceRequest } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport, AttemptReport, ClusterReport } from "../../../shared/protocol/reports.ts";
 import { withPort } from "./cluster-info.ts";
 import type { Rm } from "./rm.ts";
-import { percent, usageByPartition } from "./values.ts";
+import { percent, resourceInfo, usageByPartition } from "./values.ts";
 
 export const hasEnded = ({ state }: ApplicationReport) => ["FINISHED", "FAILED", "KILLED"].includes(state);
 
@@ -62,6 +63,7 @@ export function appInfos(apps: ApplicationReport[], cluster: ClusterReport, rm: 
       preemptedMemorySeconds: Math.round(preempted.memorySeconds),
       preemptedVcoreSeconds: Math.round(preempted.vcoreSeconds),
       preemptedResourceSecondsMap: secondsMap(preempted.vcoreSeconds),
+      ...(app.asks.length > 0 && { resourceRequests: app.asks.map(requestInfo) }),
       logAggregationStatus: "DISABLED",
       unmanagedApplication: app.unmanaged,
       appNodeLabelExpression: "",
@@ -70,6 +72,11 @@ export function appInfos(apps: ApplicationReport[], cluster: ClusterReport, rm: 
       timeouts: { timeout: [{ type: "LIFETIME", expiryTime: "UNLIMITED", remainingTimeInSeconds: -1 }] },
     };
   });
+}
+
+function requestInfo({ capability, ...request }: ResourceRequest) {
+  const executionTypeRequest = { executionType: "GUARANTEED", enforceExecutionType: true };
+  return { ...request, capability: resourceInfo(capability), executionTypeRequest };
 }
 
 export function attemptInfo(attempt: AttemptReport, rm: Rm) {

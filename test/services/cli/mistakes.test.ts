@@ -31,6 +31,8 @@ test.for([
   ["sim good.yaml --set policy", /KEY=VALUE/],
   ["sim good.yaml --seed x", /whole number/],
   ["run good.yaml --speed 0", /above 0/],
+  ["sim", /name a scenario/],
+  ["run --nodes 2x4GB", /nothing to run/],
   ["simm good.yaml", /Did you mean sim/],
 ])("usurp %s exits 2, names the mistake and writes nothing", async ([line, message]) => {
   const cwd = scratch(FILES);

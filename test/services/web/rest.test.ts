@@ -6,13 +6,7 @@ import hadoop from "./fixtures/hadoop-fields.json" with { type: "json" };
 
 const workload = (value) => ({ environment: { entry: [{ key: "USURP_APP", value }] } });
 
-/** Hadoop gives these only in states that this cluster is not in, or that usurp does not model. */
-const NOT_GIVEN = /amRPCAddress|resourceRequests|preemptedResourceSecondsMap\.entry/;
-
-function expectFieldsOf(name, ...replies) {
-  const given = (fields) => fields.filter((field) => !NOT_GIVEN.test(field));
-  expect(given(fieldsOf(...replies))).toEqual(given(hadoop[name]));
-}
+const expectFieldsOf = (name, ...replies) => expect(fieldsOf(...replies)).toEqual(hadoop[name]);
 
 test("a cluster under the capacity scheduler answers as a ResourceManager does", async () => {
   const { get, rest, newId, until, settled, url, stop } = await startCluster();
@@ -35,7 +29,11 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
   expect(await get("/nodes?states=lost")).toEqual({ nodes: {} });
   expect((await get("/nodes/n1:0")).node).toMatchObject({ nodeHostName: "n1", usedMemoryMB: 4096 });
 
-  const first = (await get("/apps")).apps.app[0].id;
+  await until("/apps", {
+    apps: { app: [{ resourceRequests: [{ resourceName: "*", numContainers: 2 }] }, {}] },
+  });
+  const contending = await get("/apps");
+  const first = contending.apps.app[0].id;
   const killed = await rest(`/apps/${first}/state?user.name=ada`, "PUT", { state: "KILLED" });
   expect([200, 202]).toContain(killed.status);
   await until(`/apps/${first}`, {
@@ -60,9 +58,10 @@ test("a cluster under the capacity scheduler answers as a ResourceManager does",
   await until(`/apps/${id}`, { app: { finalStatus: "SUCCEEDED", user: "ada", progress: 100 } });
   expect(await names("applicationTypes=spark&applicationTags=nightly")).toEqual(["by-rest"]);
 
-  for (const name of ["info", "metrics", "scheduler", "apps", "nodes", "appstatistics"]) {
+  for (const name of ["info", "metrics", "scheduler", "nodes", "appstatistics"]) {
     expectFieldsOf(name, await get(`/${name}`));
   }
+  expectFieldsOf("apps", contending, await get("/apps"));
   expectFieldsOf("appattempts", await get(`/apps/${id}/appattempts`));
   expectFieldsOf("new-application", await (await rest("/apps/new-application", "POST")).json());
 
