@@ -98,8 +98,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
   inherited(container: Container): boolean {
     const orphan = this.#claimOrphan(container.id);
     if (orphan) this.runs.set(container.id, newRun(orphan.task, container, orphan.workingSinceMs));
-    // The last attempt may have died between suspending the task and releasing it.
-    if (orphan?.task.group.spec.checkpoint) this.#context.defer(() => this.#yielder.wake(container.id));
+    if (orphan?.task.group.spec.checkpoint) this.#context.defer(() => this.#yielder.adopt(container.id));
     return this.runs.has(container.id);
   }
 
@@ -168,7 +167,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (total > 0) this.#client.progress = 1 - unfinished / total;
     const { ownContainerId } = this.#client;
     if (unfinished === 0 && this.#job.tasks.length > 0) {
-      this.#history?.cancel();
+      this.#history?.writeIfChanged();
       this.#client.finish("SUCCEEDED");
     } else if (this.#own === "warned" && this.runs.size === 0 && ownContainerId) {
       this.#own = "leaving";

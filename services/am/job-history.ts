@@ -58,6 +58,10 @@ export class JobHistory {
     this.#changes++;
   }
 
+  writeIfChanged(): void {
+    if (this.#changes > 0) this.write();
+  }
+
   writeIfDue(): void {
     if (this.#changes === 0) return;
     const size = Math.max(this.#lastSize, this.#backlog.groups.length);
@@ -67,7 +71,9 @@ export class JobHistory {
 
   write(done?: () => void): void {
     const { store, address } = this.#context;
-    this.cancel();
+    this.#timer?.cancel();
+    this.#timer = undefined;
+    this.#changes = 0;
     const { groups } = this.#backlog;
     const unfinished: StoredTask[] = [];
     for (const { task, container, workingSinceMs } of this.#runs.values()) {
@@ -83,12 +89,6 @@ export class JobHistory {
       if (outcome === "unknown") this.changed();
       done?.();
     });
-  }
-
-  cancel(): void {
-    this.#timer?.cancel();
-    this.#timer = undefined;
-    this.#changes = 0;
   }
 
   #restore({ next, unfinished }: Stored): Map<string, Orphan> {

@@ -58,8 +58,16 @@ export class Yielder {
     if (run.state === "lingering") run.state = "working";
   }
 
+  /** The last attempt may have died between suspending the task and releasing it. */
+  adopt(containerId: string): void {
+    this.#client.status(containerId, (status) => {
+      if (status?.suspended && this.#owner.runs.get(containerId)?.state === "working")
+        this.#wake(containerId);
+    });
+  }
+
   /** A save without `suspend` sets a suspended task going, and costs nothing if it was suspended. */
-  wake(containerId: string): void {
+  #wake(containerId: string): void {
     this.#client.checkpoint(containerId, false, ({ body }) => {
       const run = this.#owner.runs.get(containerId);
       if (!run || !body) return;
@@ -126,7 +134,7 @@ export class Yielder {
       }
       if (!run.leaving) {
         run.state = "working";
-        if (body) this.wake(id);
+        if (body) this.#wake(id);
       } else if (body) this.#owner.giveBack(run, false);
       else this.#releaseUnlessFinished(run);
     });

@@ -2,7 +2,7 @@ import { createMachine } from "xstate";
 import { IGNORE, Lifecycle } from "../../shared/protocol/lifecycle.ts";
 
 const states = {
-  NEW: { on: { INIT: "SCHEDULED", KILL: "DONE" } },
+  NEW: { on: { INIT: "SCHEDULED" } },
   /** Accepted, and waiting for room. */
   SCHEDULED: { on: { LAUNCH: "RUNNING", KILL: "DONE" } },
   RUNNING: { on: { EXIT: "DONE", KILL: "KILLING" } },

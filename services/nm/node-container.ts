@@ -25,9 +25,10 @@ export function completion(containerId: string, exitStatus: number, diagnostics:
   return { containerId, state: "COMPLETE", exitStatus, diagnostics };
 }
 
-export function statusOf({ id, state, ending }: NodeContainer): ContainerStatus {
+export function statusOf({ id, state, ending, task }: NodeContainer): ContainerStatus {
   if (state === "DONE" && ending) return ending;
-  return { containerId: id, state: "RUNNING", exitStatus: ExitStatus.INVALID, diagnostics: "" };
+  const suspended = task?.clock.phase === "saving" || task?.clock.phase === "suspended" || undefined;
+  return { containerId: id, state: "RUNNING", exitStatus: ExitStatus.INVALID, diagnostics: "", suspended };
 }
 
 export function processEvent(

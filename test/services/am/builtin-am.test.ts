@@ -337,3 +337,19 @@ test("a new attempt skips finished tasks, adopts the containers that it knows, a
     { task: "0.3", resume: true },
   ]);
 });
+
+test.each([
+  [true, ["checkpointContainer"]],
+  [undefined, []],
+])("an adopted task is woken only if it was left suspended (%s)", (suspended, expected) => {
+  const am = new Am({}, { address: "appattempt_1_0001_000002", store: working({}).store, inherited: [one] });
+  const reply = { statuses: [{ containerId: one.id, state: "RUNNING", suspended }], failedRequests: [] };
+  expect(calls(am.answer(am.last("getContainerStatuses"), reply))).toEqual(expected);
+});
+
+test("a new attempt whose predecessor died as it finished runs nothing again", () => {
+  const first = working({});
+  first.tell(ended(one, 0));
+  const am = new Am({}, { address: "appattempt_1_0001_000002", store: first.store });
+  expect(calls(am.sent)).toEqual(["registerApplicationMaster", "finishApplicationMaster"]);
+});

@@ -333,6 +333,9 @@ describe("checkpoints", () => {
     const first = node.request("checkpointContainer", { containerId: one.id, suspend: true });
     node.receive(first);
     node.wait(5000);
+    expect(node.call("getContainerStatuses", { containerIds: [one.id] }).body.statuses[0].suspended).toBe(
+      true,
+    );
     expect(node.save(one, false).body).toEqual({ progressMs: 4000 });
     expect(node.receive(first)[0].body).toEqual({ progressMs: 4000 });
     node.wait(60_000);
