@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { parseScenario } from "../../shared/scenario/load.ts";
 import type { Failure } from "./failure.ts";
-import { type Simplification, simplifications } from "./simplifications.ts";
+import { retimed, type Simplification, simplifications } from "./simplifications.ts";
 import { runTrial } from "./trial.ts";
 
 /** A scenario in its YAML shape, and how it fails. */
@@ -11,9 +11,9 @@ export interface Specimen {
   failure: Failure;
 }
 
-/** A seed fixes every heartbeat's phase, so a simpler scenario may need another to meet the same race. */
-const OTHER_SEEDS = 12;
-const LONGEST_WALL_MS = 60_000;
+/** A simpler scenario may need its heartbeats and faults to fall a little differently to meet the same race. */
+const RETIMINGS = 30;
+const LONGEST_CPU_MS = 60_000;
 
 /** Simplifies a scenario for as long as it breaks the same rule. */
 export async function shrink(
@@ -21,8 +21,8 @@ export async function shrink(
   failOn: readonly string[],
   signal?: AbortSignal,
 ): Promise<Specimen> {
-  const endMs = performance.now() + LONGEST_WALL_MS;
-  const mustStop = () => signal?.aborted || performance.now() > endMs;
+  const startUsage = process.cpuUsage();
+  const mustStop = () => signal?.aborted || process.cpuUsage(startUsage).user > 1000 * LONGEST_CPU_MS;
   let smallest = specimen;
 
   /** Goes once through the simplifications. After a success the next one has the same place in the list. */
@@ -43,9 +43,9 @@ export async function shrink(
     return smallest !== before;
   };
 
-  const reseeded = ({ document, major }: Simplification) =>
-    major ? Array.from({ length: OTHER_SEEDS }, (_, seed) => ({ ...document, seed })) : [];
-  while ((await sweep(({ document }) => [document])) || (await sweep(reseeded)));
+  const retimings = ({ document, major }: Simplification) =>
+    major ? Array.from({ length: RETIMINGS }, (_, seed) => retimed(document, seed)) : [];
+  while ((await sweep(({ document }) => [document])) || (await sweep(retimings)));
   return smallest;
 }
 

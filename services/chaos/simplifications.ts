@@ -1,10 +1,13 @@
 /** Ways to make a scenario, in its YAML shape, a little simpler. Some give an invalid one. */
+import { formatDuration, parseDuration } from "../../shared/scenario/units.ts";
+import { Dice } from "./random/dice.ts";
+
 type Key = string | number;
 type Tree = Record<Key, unknown>;
 
 export interface Simplification {
   document: object;
-  /** Whether it is worth trying under other seeds, since it takes out a node, an app or a fault. */
+  /** Whether it is worth trying with other timings, since it takes out a node, an app or a fault. */
   major: boolean;
 }
 
@@ -50,6 +53,17 @@ export function* simplifications(document: object): Generator<Simplification> {
     }
   }
   yield* details(document, []);
+}
+
+/** The same scenario under another seed, with some of its times and counts of matches moved. */
+export function retimed(document: object, seed: number): object {
+  const dice = new Dice(seed, "retiming");
+  const move = (key: string, value: unknown) => {
+    if (key === "nth" && dice.chance(0.5)) return dice.between(1, Number(value));
+    const ms = key === "at" || key === "duration" ? parseDuration(value) : undefined;
+    return ms && dice.chance(0.3) ? formatDuration(dice.between(1, Math.ceil(ms / 500)) * 1000) : value;
+  };
+  return { ...JSON.parse(JSON.stringify(document), move), seed };
 }
 
 /** What named a node or an app that has gone names one that is left. */

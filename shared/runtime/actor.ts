@@ -10,7 +10,7 @@ export interface Actor {
   receive(message: Message): void;
   /** Called on the actor's own fixed phase, once it has asked for beats. Missed beats are dropped. */
   beat?(): void;
-  /** Whether the next beat would only tell the RM that this actor is alive. Takes constant time. */
+  /** Whether the next beat would only tell the RM that this actor is alive. Only a step can change it. */
   idle?(): boolean;
   /** The active RM's end of its link with a peer. The simulator asks again after each real beat. */
   listener?(peer: Address): Listener | undefined;

@@ -69,7 +69,7 @@ export class Caller {
     if (!reply.from.startsWith(outstanding.request.to)) return;
     if (reply.epoch !== undefined) {
       if (reply.epoch < this.epoch) return;
-      if (reply.epoch > this.epoch) this.#context.emit({ type: "synced", epoch: reply.epoch });
+      if (reply.epoch !== this.epoch) this.#context.emit({ type: "synced", epoch: reply.epoch });
       this.epoch = reply.epoch;
     }
     this.#outstanding.delete(reply.n);

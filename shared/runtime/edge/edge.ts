@@ -34,6 +34,7 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
   readonly #link: Link;
   #phase: Phase = "ready";
   #paused = false;
+  #idle: boolean | undefined;
   /** A standby RM hears every call, and leaves recording them to the active one. */
   #standby: boolean;
   #nowMs = 0;
@@ -69,6 +70,12 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
   /** Whether an input would be taken at once. */
   get ready(): boolean {
     return this.#phase === "ready" && !this.#paused;
+  }
+
+  /** The actor is asked once after each step, and not on each of a million quiet beats. */
+  get idle(): boolean {
+    this.#idle ??= this.actor.idle?.() ?? false;
+    return this.#idle;
   }
 
   start(): void {
@@ -210,6 +217,7 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   #begin(): void {
     this.#phase = "stepping";
+    this.#idle = undefined;
     this.#nowMs = this.#host.now();
   }
 

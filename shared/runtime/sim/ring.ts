@@ -1,10 +1,9 @@
-import type { Actor, Listener } from "../actor.ts";
+import type { Listener } from "../actor.ts";
 import type { Edge } from "../edge/edge.ts";
 
 export interface Beater {
   readonly phaseMs: number;
   readonly edge: Edge;
-  readonly actor: Actor;
   /** The RM's end of the link, while nothing stands between the two. */
   listener: Listener | undefined;
 }
@@ -60,7 +59,7 @@ export class Ring {
         lapStartMs += periodMs;
         cursor = 0;
       }
-      due = beater.listener === undefined || !beater.actor.idle?.() || !beater.listener.hearQuietly(atMs);
+      due = beater.listener === undefined || !beater.edge.idle || !beater.listener.hearQuietly(atMs);
       if (due) break;
       cursor++;
     }

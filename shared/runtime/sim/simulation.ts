@@ -174,7 +174,7 @@ export class Simulation {
     const ring = this.clock.ring(Math.max(1, Math.round(periodMs)));
     const phaseMs = beatPhaseMs(this.#options.seed, edge.address, ring.periodMs);
     tenant.beat?.ring.remove(tenant.beat.beater);
-    tenant.beat = { ring, beater: { phaseMs, edge, actor: edge.actor, listener: undefined } };
+    tenant.beat = { ring, beater: { phaseMs, edge, listener: undefined } };
     ring.add(tenant.beat.beater, this.clock.nowMs);
   }
 
