@@ -1,5 +1,6 @@
 /** What each event does: first the rules, then the accounts. */
 import type { Event, ProcessEvent, Stamp } from "../../shared/protocol/events.ts";
+import type { ContainerAccount } from "./books/accounts.ts";
 import { acknowledgeApp, appOf } from "./books/apps.ts";
 import type { Books, Life } from "./books/books.ts";
 import { containerOf, retire } from "./books/containers.ts";
@@ -11,7 +12,12 @@ import { observeContainer, observeRm, observeStep } from "./observe-rm.ts";
 import { noteSave, promiseResume, resumesFromCheckpoint } from "./rules/checkpoints.ts";
 import { admit, excuseKilled } from "./rules/complete-log.ts";
 import { compareEndings } from "./rules/endings.ts";
-import { deposedRmStoresNothing, epochHasOneRm, epochNeverFalls } from "./rules/epochs.ts";
+import {
+  deposedRmStoresNothing,
+  epochHasOneRm,
+  epochNeverFalls,
+  startHasCurrentGrant,
+} from "./rules/epochs.ts";
 import { noInvalidTransition } from "./rules/grants.ts";
 import { startFitsMachine, startIsFirst } from "./rules/starts.ts";
 
@@ -25,7 +31,7 @@ export function observe(books: Books, event: Event): void {
   const inOffice = life === books.office?.life;
   if (inOffice) observeStep(books, t);
   if (type === "container") observeContainer(books, event, inOffice);
-  else if (type === "process") observeProcess(books, event);
+  else if (type === "process") observeProcess(books, event, life);
   else if (type === "heard") {
     const container = books.containers.get(event.container);
     if (!container) return;
@@ -37,21 +43,16 @@ export function observe(books: Books, event: Event): void {
   }
 }
 
-function observeProcess(books: Books, event: ProcessEvent & Stamp): void {
+function observeProcess(books: Books, event: ProcessEvent & Stamp, life: Life): void {
   // A tombstone for a container that the RM never granted names no app that is known.
   if (event.state === "refused" && !books.apps.has(event.app)) return;
   const container = containerOf(books, event);
   if (!container) return;
   if (container.promisedMs > 0) resumesFromCheckpoint(books, container, event);
   switch (event.state) {
-    case "started": {
-      const machine = books.machines.get(event.node);
-      startIsFirst(books, container, event);
-      if (machine && !container.machine) startFitsMachine(books, machine, event);
-      if (container.app.checkpoints) promiseResume(books, container, event);
-      startProcess(container, event, machine);
+    case "started":
+      observeStart(books, container, event, life);
       break;
-    }
     case "exited":
     case "refused":
       endProcess(books, container, event);
@@ -71,6 +72,22 @@ function observeProcess(books: Books, event: ProcessEvent & Stamp): void {
       noteSave(container, event);
       break;
   }
+}
+
+function observeStart(
+  books: Books,
+  container: ContainerAccount,
+  event: ProcessEvent & Stamp,
+  life: Life,
+): void {
+  const machine = books.machines.get(event.node);
+  startIsFirst(books, container, event);
+  if (machine && !container.machine) {
+    startFitsMachine(books, machine, event);
+    startHasCurrentGrant(books, life, machine, event);
+  }
+  if (container.app.checkpoints) promiseResume(books, container, event);
+  startProcess(container, event, machine);
 }
 
 function observeRun(books: Books, event: Event, life: Life): void {

@@ -65,6 +65,8 @@ export interface MachineAccount {
   life: number;
   /** Whether its containers outlived its last life. */
   kept: boolean;
+  /** When it last gained room, which is when a start that it had queued can run. */
+  roomMs: number;
   size: Resource;
   used: Resource;
 }
@@ -155,8 +157,6 @@ export interface ContainerAccount extends Resource {
   /** Counts the grants; 0 if the RM in office did not make this one. */
   serial: number;
   node: NodeAccount;
-  /** The epoch in which `state` was reported. */
-  epoch: number | undefined;
   state: ContainerState;
   grantedMs: number | undefined;
   waitedMs: number;

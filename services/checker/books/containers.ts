@@ -36,7 +36,6 @@ function openContainer(books: Books, mention: Mention, app: AppAccount): Contain
     node: nodeOf(books, mention.node),
     memory: mention.memory,
     vcores: mention.vcores,
-    epoch: undefined,
     state: "NEW",
     grantedMs: undefined,
     waitedMs: 0,
@@ -61,7 +60,6 @@ export function moveContainer(books: Books, container: ContainerAccount, event: 
   const wasLive = isLive(container.state);
   const live = isLive(event.to);
   container.state = event.to;
-  container.epoch = books.office?.epoch;
   if (live && !wasLive) {
     container.am = event.am;
     container.memory = event.memory;

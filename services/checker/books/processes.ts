@@ -11,9 +11,10 @@ export function updateMachine(books: Books, event: MachineEvent & Stamp): void {
   const known = books.machines.get(event.node);
   if (known?.actor === actor && known.life === life) {
     known.size = { memory, vcores };
+    known.roomMs = event.t;
     return;
   }
-  const machine = { actor, life, kept, size: { memory, vcores }, used: nothing() };
+  const machine = { actor, life, kept, roomMs: event.t, size: { memory, vcores }, used: nothing() };
   books.machines.set(event.node, machine);
   if (known) handOver(books, known, machine, event.running ?? []);
 }
@@ -47,7 +48,10 @@ export function startProcess(
 export function endProcess(books: Books, container: ContainerAccount, event: ProcessEvent & Stamp): void {
   if (event.state === "refused" && container.started) return;
   const { app, machine } = container;
-  if (machine) add(machine.used, container, -1);
+  if (machine) {
+    add(machine.used, container, -1);
+    machine.roomMs = event.t;
+  }
   container.machine = undefined;
   container.gone = event;
   if (event.overheadMs) tally(app, "overheadGbSeconds", gbSeconds(event.memory, event.overheadMs));

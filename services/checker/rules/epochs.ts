@@ -1,5 +1,7 @@
 /** Fencing: at any point of the journal there is one RM, and nobody goes back to an older one. */
-import type { RmEvent, StoredEvent } from "../../../shared/protocol/events.ts";
+import type { ProcessEvent, RmEvent, Stamp, StoredEvent } from "../../../shared/protocol/events.ts";
+import { parseContainerId } from "../../../shared/protocol/ids.ts";
+import type { MachineAccount } from "../books/accounts.ts";
 import type { Books, Life } from "../books/books.ts";
 import { violation } from "../remarks.ts";
 
@@ -9,6 +11,23 @@ export function epochNeverFalls(books: Books, life: Life, epoch: number): void {
   if (epoch < life.epoch) {
     violation(books, "stale-epoch", `${life.actor} obeyed epoch ${epoch} after epoch ${life.epoch}`);
   } else life.epoch = epoch;
+}
+
+/** A start that the NM had queued was taken in earlier, and may run under a later epoch. */
+export function startHasCurrentGrant(
+  books: Books,
+  nm: Life,
+  machine: MachineAccount,
+  start: ProcessEvent & Stamp,
+): void {
+  if (nm.epoch <= 0 || start.t === machine.roomMs) return;
+  const epoch = parseContainerId(start.container)?.epoch ?? Infinity;
+  if (epoch >= nm.epoch) return;
+  violation(
+    books,
+    "stale-epoch",
+    `${start.node} started ${start.container}, granted in epoch ${epoch}, after epoch ${nm.epoch}`,
+  );
 }
 
 export function epochHasOneRm(books: Books, life: Life, { state, epoch }: RmEvent): void {

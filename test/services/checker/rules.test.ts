@@ -267,6 +267,12 @@ const CASES = {
       log
         .emit("nm1", { type: "synced", epoch: 2 })
         .emit(broken ? "nm1" : "nm2", { type: "synced", epoch: 1 }),
+    "an NM starts an older RM's grant, unless it had queued it": (log, broken) => {
+      const [ahead, id] = [log.run("etl", "n1"), log.ask("etl", 1).grant("etl", "n1")];
+      log.move(id, "ACQUIRED").at(5).failOver().emit("nm1", { type: "synced", epoch: 1 });
+      if (!broken) log.process(ahead, "exited", { exit: 0 });
+      log.process(id, "started");
+    },
     "two RMs share an epoch": (log, broken) =>
       log.emit(broken ? "rm2" : "rm1", { type: "rm", state: "active", epoch: 0 }),
   },
