@@ -28,8 +28,9 @@ export class Checker {
     observe(this.#books, event);
   }
 
-  progress(): Progress {
-    return progressOf(this.#books);
+  /** `nowMs` is as for `summary`. */
+  progress(nowMs = 0): Progress {
+    return progressOf(this.#books, nowMs);
   }
 
   /** Can be called at any time, and again. */

@@ -56,7 +56,7 @@ export function tally(app: AppAccount, figure: keyof PreemptionFigures, amount =
 }
 
 /** Brings a queue's shortfall, and its sums over time, up to now. */
-function assess(books: Books, queue: QueueAccount): void {
+export function assess(books: Books, queue: QueueAccount): void {
   const { nowMs } = books;
   const elapsedMs = nowMs - queue.assessedMs;
   if (queue.shortMb > 0) {

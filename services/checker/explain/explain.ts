@@ -1,5 +1,5 @@
 /** Finds what a user's word names, and explains it. */
-import { formatDuration } from "../../../shared/format/units.ts";
+import { formatInstant } from "../../../shared/format/units.ts";
 import { appOfAttempt, roleOf } from "../../../shared/protocol/ids.ts";
 import { InputError } from "../../../shared/scenario/input-error.ts";
 import type { AppAccount, QueueAccount } from "../books/accounts.ts";
@@ -39,7 +39,7 @@ export function explain(books: Books, word: string): Explanation | undefined {
   if (app) return about("app", app.id, books, [app], (waits) => explainApp(books, app, waits));
   const spec = books.unsubmitted.get(word);
   if (spec) {
-    const times = `due at ${formatDuration(spec.atMs)}, and the log ends at ${formatDuration(books.nowMs)}`;
+    const times = `due at ${formatInstant(spec.atMs)}, and the log ends at ${formatInstant(books.nowMs)}`;
     return about("app", word, books, [], () => [`${word} was never submitted: it was ${times}.`]);
   }
   const queue = books.queues.get(word) ?? queueNamed(books, word);

@@ -1,4 +1,4 @@
-import { formatDuration } from "../../../shared/format/units.ts";
+import { formatDuration, formatInstant } from "../../../shared/format/units.ts";
 import type { ContainerAccount, Warning } from "../books/accounts.ts";
 import { describeExit } from "./exits.ts";
 
@@ -31,7 +31,7 @@ export function historyOf(container: ContainerAccount): Moment[] {
 
 function warningMoments({ notice, cancelledMs }: Warning): Maybe[] {
   const verb = notice.type === "observed" ? "would have been warned" : "warned";
-  const terms = `${notice.reason}, ${notice.contract}, deadline ${formatDuration(notice.deadline)}`;
+  const terms = `${notice.reason}, ${notice.contract}, deadline ${formatInstant(notice.deadline)}`;
   return [
     [notice.t, `${verb}${notice.for ? ` for ${notice.for}` : ""} (${terms})`],
     [cancelledMs, "the notice was cancelled"],

@@ -1,5 +1,11 @@
 /** Why a container was warned or taken, and all that happened to it. */
-import { formatDuration, formatMemory, formatPercent, formatWork } from "../../../shared/format/units.ts";
+import {
+  formatDuration,
+  formatInstant,
+  formatMemory,
+  formatPercent,
+  formatWork,
+} from "../../../shared/format/units.ts";
 import type { NoticeReason } from "../../../shared/protocol/events.ts";
 import type { ContainerAccount, Fate, Standing, Warning } from "../books/accounts.ts";
 import type { Books } from "../books/books.ts";
@@ -35,7 +41,7 @@ function taken(books: Books, container: ContainerAccount, fate: Fate): string[] 
   const { outcome, cause } = fate;
   const subject = subjectOf(container);
   const endedMs = container.endedMs ?? books.nowMs;
-  const at = `at ${formatDuration(endedMs)}`;
+  const at = `at ${formatInstant(endedMs)}`;
   if (!cause) return [`${subject} died ${at}, because its AM was preempted.`, work(container)];
   const { notice } = cause;
   const claimant = notice.for ? ` for ${claimantOf(books, cause)}` : "";
@@ -55,21 +61,21 @@ function untaken(books: Books, container: ContainerAccount): string[] {
   const subject = subjectOf(container);
   const exit = endings?.at(-1);
   const ending = exit
-    ? `It ended${endedMs === undefined ? "" : ` at ${formatDuration(endedMs)}`}: ${describeExit(exit)}.`
+    ? `It ended${endedMs === undefined ? "" : ` at ${formatInstant(endedMs)}`}: ${describeExit(exit)}.`
     : isLive(state)
       ? "It had not ended when the log did."
       : "No RM has reported it since the RM changed.";
   const warning = fate?.warnings.at(-1);
   if (!warning) return [`${subject} was never warned or preempted.`, ending];
   const { notice, cancelledMs } = warning;
-  const warned = `warned${notice.for ? ` for ${claimantOf(books, warning)}` : ""} at ${formatDuration(notice.t)}`;
+  const warned = `warned${notice.for ? ` for ${claimantOf(books, warning)}` : ""} at ${formatInstant(notice.t)}`;
   const what =
     notice.type === "observed"
       ? `would have been ${warned}, but preemption only observes${cite(books, ["preemption.observeOnly", true])}`
       : cancelledMs !== undefined
-        ? `was ${warned}, and spared at ${formatDuration(cancelledMs)}`
+        ? `was ${warned}, and spared at ${formatInstant(cancelledMs)}`
         : fate?.open
-          ? `was ${warned}, and may be killed from ${formatDuration(notice.deadline)}`
+          ? `was ${warned}, and may be killed from ${formatInstant(notice.deadline)}`
           : `was ${warned}, but was not taken`;
   return [`${subject} ${what}.`, why(books, container, warning), ending];
 }
@@ -114,7 +120,7 @@ function why(books: Books, container: ContainerAccount, { notice, donor, claiman
 
 function heir({ heir, useless, vacant }: Fate): string {
   if (!heir) return vacant ? "Nobody has used its room." : "";
-  const went = `Its room went to ${heir.name} in ${heir.queue} at ${formatDuration(heir.t)}`;
+  const went = `Its room went to ${heir.name} in ${heir.queue} at ${formatInstant(heir.t)}`;
   return useless ? `${went}, so it helped no starved claimant.` : `${went}.`;
 }
 

@@ -1,5 +1,11 @@
 /** Why an app or a queue waited, and what it lost. */
-import { formatCountOf, formatDuration, formatMemory, formatWork } from "../../../shared/format/units.ts";
+import {
+  formatCountOf,
+  formatDuration,
+  formatInstant,
+  formatMemory,
+  formatWork,
+} from "../../../shared/format/units.ts";
 import type { AppAccount, Delay, QueueAccount } from "../books/accounts.ts";
 import { gbSeconds } from "../books/amounts.ts";
 import { hasSucceeded } from "../books/apps.ts";
@@ -48,7 +54,7 @@ export function explainApp(books: Books, app: AppAccount, waits: Wait[]): string
     startedMs === undefined ? "" : ` and started ${formatDuration(startedMs - submittedMs)} later`;
   const waited = waits.map(({ ms, because }) => `It waited ${formatDuration(ms)}: ${because}.`);
   return [
-    `${name} (${id}) was submitted by ${user} to ${queueName} at ${formatDuration(submittedMs)}${started}.`,
+    `${name} (${id}) was submitted by ${user} to ${queueName} at ${formatInstant(submittedMs)}${started}.`,
     ...(waits.length > 0 ? waited : ["The RM never held it back."]),
     ...losses(app.preemption),
     outcome(books, app),
@@ -57,7 +63,7 @@ export function explainApp(books: Books, app: AppAccount, waits: Wait[]): string
 
 function outcome(books: Books, app: AppAccount): string {
   const why = whyNotDone(books, app)?.replace(/\.$/, "");
-  if (app.endedMs === undefined) return `At ${formatDuration(books.nowMs)} it was unfinished: ${why}.`;
+  if (app.endedMs === undefined) return `At ${formatInstant(books.nowMs)} it was unfinished: ${why}.`;
   const after = `after ${formatDuration(app.endedMs - app.submittedMs)}`;
   if (hasSucceeded(app)) return `It succeeded ${after}.`;
   return `It ${app.state === "KILLED" ? "was killed" : "failed"} ${after}: ${why}.`;
@@ -80,7 +86,7 @@ export function explainQueue(books: Books, queue: QueueAccount, waits: Wait[]): 
   };
   const transfers = [...books.transfers.values()].sort((a, b) => b.memoryMb - a.memoryMb);
   return [
-    `At ${formatDuration(books.nowMs)}, ${path} had ${formatMemory(usedMb)} and a guarantee of ${share}.`,
+    `At ${formatInstant(books.nowMs)}, ${path} had ${formatMemory(usedMb)} and a guarantee of ${share}.`,
     shortfall(queue),
     ...waits.map(({ ms, because }) => `Its apps waited ${formatDuration(ms)} in all: ${because}.`),
     ...moved(

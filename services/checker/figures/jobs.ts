@@ -91,7 +91,7 @@ export function whyNotDone(books: Books, app: AppAccount): string | undefined {
   if (running) return running;
   return app.state === "RUNNING"
     ? "its AM asks for nothing"
-    : `its AM is not running${becauseOf(books, app)}`;
+    : `its AM has not registered${becauseOf(books, app)}`;
 }
 
 export function replayOf({ apps }: Books): Replay | undefined {

@@ -2,7 +2,7 @@
 import type { AppAccount, QueueAccount } from "../books/accounts.ts";
 import { gbSeconds } from "../books/amounts.ts";
 import type { Books } from "../books/books.ts";
-import { assessAll, memoryOf, refreshShares } from "../books/queues.ts";
+import { assess, assessAll, memoryOf, refreshShares } from "../books/queues.ts";
 import { judgeStalls } from "../findings/stall.ts";
 import { judgeStarvation } from "../findings/starvation.ts";
 import { idleVacancies, report } from "../findings/useless-kill.ts";
@@ -20,14 +20,21 @@ export interface SummaryOptions {
   wallMs: number;
   /** The run goes on, so its log is not expected to have an end. */
   ongoing?: boolean | undefined;
+  /** The time of a run that goes on, which can be long after its last event. */
+  nowMs?: number | undefined;
 }
 
 /** Lag beyond this part of the grace makes timings unreliable. */
 const TOLERATED_LAG = 1 / 5;
 
-export function summarize(open: Books, { wallMs, ongoing = false }: SummaryOptions): Summary {
+export function summarize(open: Books, { wallMs, ongoing = false, nowMs = 0 }: SummaryOptions): Summary {
   assessAll(open);
-  const books = { ...open, remarks: structuredClone(open.remarks), closing: true };
+  const books = {
+    ...open,
+    nowMs: Math.max(open.nowMs, nowMs),
+    remarks: structuredClone(open.remarks),
+    closing: true,
+  };
   checkLogIsWhole(books, ongoing);
   if (books.end) closeRules(books);
   if (books.end?.reason === "interrupted" && books.start?.mode !== "up") {
@@ -103,7 +110,8 @@ function figures(books: Books, wallMs: number, useless: Useless): Summary {
   };
 }
 
-function queueFigures({ queues }: Books, useless: Useless): [string, QueueFigures][] {
+function queueFigures(books: Books, useless: Useless): [string, QueueFigures][] {
+  const { queues } = books;
   const waits = new Map<QueueAccount, Histogram>(Array.from(queues.values(), (one) => [one, newHistogram()]));
   for (const leaf of queues.values()) {
     for (let at: QueueAccount | undefined = leaf; at; at = at.parent) {
@@ -115,13 +123,18 @@ function queueFigures({ queues }: Books, useless: Useless): [string, QueueFigure
     {
       leaf: queue.spec.leaf,
       ...memoryFigures(queue),
-      starvedGbSeconds: rounded(gbSeconds(queue.starvedMbMs, 1)),
-      starvedMs: queue.starvedMs,
-      longestStarvedMs: queue.longestStarvedMs,
+      ...starvedFigures(books, { ...queue }),
       waitMs: spread(histogram),
       preemption: preemptionFigures(queue.preemption, useless.get(queue)),
     },
   ]);
+}
+
+/** Takes a copy, since the summary's time can be ahead of the accounts'. */
+function starvedFigures(books: Books, copy: QueueAccount) {
+  assess(books, copy);
+  const { starvedMbMs, starvedMs, longestStarvedMs } = copy;
+  return { starvedGbSeconds: rounded(gbSeconds(starvedMbMs, 1)), starvedMs, longestStarvedMs };
 }
 
 const memoryFigures = (queue: QueueAccount) => ({
@@ -149,13 +162,13 @@ function judge({ scenario, matches }: Books, summary: Summary, ongoing: boolean)
   return summary;
 }
 
-export function progressOf(books: Books): Progress {
+export function progressOf(books: Books, nowMs: number): Progress {
   refreshShares(books);
-  const { nowMs, events, appCounts, root, remarks } = books;
+  const { events, appCounts, root, remarks } = books;
   const findings = FINDINGS.reduce((sum, rule) => sum + (remarks.counts.get(rule) ?? 0), 0);
   const queues = [...books.queues.values()].filter(({ spec }) => spec.leaf);
   return {
-    nowMs,
+    nowMs: Math.max(books.nowMs, nowMs),
     events,
     apps: { ...appCounts, total: appCounts.submitted + books.unsubmitted.size },
     tasks: { ...books.tasks },

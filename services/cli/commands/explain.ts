@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { formatDuration } from "../../../shared/format/units.ts";
+import { formatInstant } from "../../../shared/format/units.ts";
 import { type JsonFlag, jsonOption, withExamples } from "../flags.ts";
 import { printResult, safe, section, shellWord } from "../terminal.ts";
 
@@ -28,7 +28,7 @@ async function run(folder: string, id: string, flags: JsonFlag): Promise<void> {
       "History",
       table(
         [{ right: "" }, ""],
-        history.map(({ t, text }) => [formatDuration(t), text]),
+        history.map(({ t, text }) => [formatInstant(t), text]),
       ),
     ),
     ...section(

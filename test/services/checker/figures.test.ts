@@ -77,6 +77,12 @@ describe("queues", () => {
     expect(starvedGbSeconds).toBe(80);
   });
 
+  test("go on starving between events, in a summary of a run that goes on", () => {
+    const checker = new Log({}, "up").ask("shop", 3).checker();
+    const starvedAt = (nowMs) => checker.summary({ wallMs: 0, ongoing: true, nowMs }).starvedGbSeconds;
+    expect([starvedAt(20_000), starvedAt(10_000)]).toEqual([60, 30]);
+  });
+
   test("have a guarantee that follows the nodes", () => {
     const log = new Log().ask("shop", 8).at(10).node("n2", { state: "LOST" });
     expect(log.at(20).summary().queues["root.b"]).toMatchObject({ guaranteeMb: 2048, starvedGbSeconds: 60 });
