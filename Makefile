@@ -32,7 +32,7 @@ test-oracle test-corpus test-docker test-web test-package test-planted: test-%: 
 test-chaos: bundle
 	node dist/usurp.js chaos --seeds 3000
 
-test-hadoop: build
+test-hadoop: build nats-server
 	test/hadoop/install.sh hadoop spark
 	$(VITEST) --project hadoop --no-file-parallelism
 

@@ -52,6 +52,8 @@ export class StandingCluster {
   readonly #door: Door;
   readonly #listeners: Set<(event: Event) => void>;
   readonly #appNames: Set<string>;
+  /** Hadoop's clients submit straight to the RM, and their AMs are commands that only an NM knows. */
+  readonly #hadoopAms = new Set<string>();
   readonly #seated: Promise<void>;
 
   /** `begin` and `finish`, or else `abandon`, must follow. */
@@ -112,8 +114,11 @@ export class StandingCluster {
     this.#seats = seats;
     this.#listeners = listeners;
     this.#appNames = new Set(scenario.apps.map(({ name }) => name));
-    // Hadoop's clients submit straight to the RM.
-    listeners.add((event) => event.type === "app" && this.#appNames.add(event.name));
+    listeners.add((event) => {
+      if (event.type !== "app" || this.#appNames.has(event.name)) return;
+      this.#appNames.add(event.name);
+      this.#hadoopAms.add(`am:${event.name}`);
+    });
     let seated = () => {};
     this.#seated = new Promise((resolve) => {
       seated = resolve;
@@ -204,6 +209,11 @@ export class StandingCluster {
     const { cluster, ground } = this.#run;
     const signals = action.do === "kill" || action.do === "pause";
     if (signals && action.target === "nats" && !ground.server) throw new InputError(FOREIGN_NATS);
+    if (signals && this.#hadoopAms.has(action.target)) {
+      throw new InputError(
+        `${action.do} cannot reach a Hadoop app's AM. To end it, preempt it with am=true grace=0s`,
+      );
+    }
     if (
       action.do === "kill" &&
       action.daemonOnly &&
