@@ -2,6 +2,7 @@
 import "../../support/bundle.ts";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { StandingCluster } from "../../../services/cluster/live/standing/standing-cluster.ts";
 import { serveHadoop } from "../../../services/gateway/gateway.ts";
@@ -9,6 +10,7 @@ import { containerText } from "../../../services/gateway/ids.ts";
 import { AM_PROTOCOL, amMethods } from "../../../services/gateway/schema/am-protocol.ts";
 import { CLIENT_PROTOCOL, clientMethods } from "../../../services/gateway/schema/client-protocol.ts";
 import { NM_PROTOCOL, nmMethods } from "../../../services/gateway/schema/nm-protocol.ts";
+import { delimited } from "../../../services/gateway/wire/protobuf.ts";
 import { parseScenario } from "../../../shared/scenario/load.ts";
 import { scratch } from "../../support/cli.ts";
 import { client } from "./rpc-client.ts";
@@ -33,7 +35,14 @@ async function start(allowExec = false) {
     port,
   }));
   const user = (name) => client(rm, CLIENT_PROTOCOL, clientMethods, name);
-  return { out, cluster, user, am: (token) => client(scheduler, AM_PROTOCOL, amMethods, token) };
+  return {
+    out,
+    cluster,
+    rm,
+    scheduler,
+    user,
+    am: (token) => client(scheduler, AM_PROTOCOL, amMethods, token),
+  };
 }
 
 async function submitUnmanaged(user, more = {}) {
@@ -163,6 +172,57 @@ test("lists are filtered, and mistakes come back as YARN's exceptions", async ()
   await expect(submit({ resource: GB, amLaunchContext: { tokens: Buffer.from("junk") } })).rejects.toThrow(
     "writeTokenStorageToStream",
   );
+});
+
+test("a damaged request, to any of the protocols, gets an answer and harms nobody else", async () => {
+  const site = await start();
+  const alice = await site.user("alice");
+  const { applicationId, amRmToken } = await submitUnmanaged(alice);
+  const am = await site.am(amRmToken);
+  await am.registerApplicationMaster();
+  const { allocated, nmTokens } = await heartbeats(am)(
+    { ask: onlyOn("127.1.0.1") },
+    (reply) => reply.allocated[0],
+  );
+  const [{ id, nodeId, token }] = allocated;
+  const launchContext = {
+    command: ["true"],
+    environment: [{ key: "A", value: "$B" }],
+    localResources: [{ key: "a", value: { url: { scheme: "file", file: "/a" } } }],
+  };
+  const context = {
+    applicationId: { ...applicationId, id: 99 },
+    resource: GB,
+    amLaunchContext: launchContext,
+  };
+  const asClient = [site.rm, CLIENT_PROTOCOL, clientMethods, "mallory"];
+  const asAm = [site.scheduler, AM_PROTOCOL, amMethods, amRmToken];
+  const atNm = [nodeId, NM_PROTOCOL, nmMethods, nmTokens[0].token];
+  const requests = fc.constantFrom(
+    [asClient, "submitApplication", { context }],
+    [asClient, "getApplications", { states: ["RUNNING"], limit: 5, queues: ["default"] }],
+    [asClient, "getApplicationAttemptReport", { attemptId: id.attemptId }],
+    [asClient, "getQueueInfo", { name: "root", includeApplications: true, includeChildren: true }],
+    [asAm, "allocate", { responseId: 1, ask: onlyOn("127.1.0.2"), release: [id], progress: 0.5 }],
+    [atNm, "startContainers", { starts: [{ token, launchContext }] }],
+    [atNm, "getContainerStatuses", { containerIds: [id] }],
+  );
+  const damage = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 });
+  const answered = fc.asyncProperty(
+    requests,
+    damage,
+    async ([[server, protocol, methods, who], name, body], changes) => {
+      const bytes = methods[name].request.encode(body);
+      for (const [at, value] of changes) bytes[at % bytes.length] = value;
+      const damaged = { ...methods[name], request: { encodeDelimited: () => delimited(bytes) } };
+      const caller = await client(server, protocol, { [name]: damaged }, who);
+      await caller[name]().catch((error) => expect(error.status, error.message).toMatch(/ERROR|FATAL/));
+      caller.socket.destroy();
+    },
+  );
+  await fc.assert(answered, { seed: 7, numRuns: 150 });
+  expect((await alice.getApplicationReport({ applicationId })).report.state).toBe("RUNNING");
+  expect(site.cluster.summary().violations).toEqual([]);
 });
 
 test("when commands run, only whoever can read the private folder is served", async () => {
