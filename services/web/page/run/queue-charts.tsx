@@ -16,10 +16,10 @@ export function QueueCharts({ frame, run: { summary, timeline } }: { frame: Fram
   const { t, queues } = timeline.samples;
   const colorOf = queueColors(timeline);
   const ordered = useMemo(() => {
-    if (queues.length <= QUEUES_A_PAGE) return queues;
-    const trouble = ({ path, usedMb }: QueueSamples) =>
-      (summary.queues[path]?.starvedGbSeconds ?? 0) + Number(usedMb.some(Boolean));
-    return queues.toSorted((a, b) => trouble(b) - trouble(a));
+    const busy = queues.filter(({ usedMb, pendingMb }) => usedMb.some(Boolean) || pendingMb.some(Boolean));
+    if (queues.length <= QUEUES_A_PAGE || busy.length === 0) return queues;
+    const shortfall = ({ path }: QueueSamples) => summary.queues[path]?.starvedGbSeconds ?? 0;
+    return busy.length <= QUEUES_A_PAGE ? busy : busy.sort((a, b) => shortfall(b) - shortfall(a));
   }, [queues, summary]);
   const tools = (
     <>
@@ -29,7 +29,7 @@ export function QueueCharts({ frame, run: { summary, timeline } }: { frame: Fram
         </Key>
         <Key color="bad">short of it, and asking</Key>
       </span>
-      <Pager first={first} size={QUEUES_A_PAGE} total={queues.length} onMove={setFirst} />
+      <Pager first={first} size={QUEUES_A_PAGE} total={ordered.length} onMove={setFirst} />
     </>
   );
   return (
