@@ -89,12 +89,8 @@ function dashboardRoutes(cluster: WebCluster, recorder: Recorder): Hono {
       return story ? c.json(story) : c.notFound();
     })
     .get("/metrics", async (c) =>
-      c.text(
-        await metricsText(cluster.summary(), { ...cluster.checker.progress(), nowMs: cluster.nowMs() }),
-        200,
-        {
-          "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
-        },
-      ),
+      c.text(await metricsText(cluster.summary(), cluster.checker.progress(cluster.nowMs())), 200, {
+        "Content-Type": "text/plain; version=0.0.4; charset=utf-8",
+      }),
     );
 }
