@@ -51,7 +51,7 @@ export function upRoutes(cluster: StandingCluster): Hono {
       return c.json({
         rm,
         vacant,
-        progress: checker.progress(),
+        progress: checker.progress(cluster.nowMs()),
         summary: cluster.summary(),
       } satisfies Status);
     })

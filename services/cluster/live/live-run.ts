@@ -105,7 +105,8 @@ export class LiveRun {
   }
 
   summary(ongoing: boolean): Summary {
-    return this.checker.summary({ wallMs: Math.round(performance.now() - this.#startedMs), ongoing });
+    const wallMs = Math.round(performance.now() - this.#startedMs);
+    return this.checker.summary(ongoing ? { wallMs, ongoing, nowMs: this.cluster.clock.now() } : { wallMs });
   }
 
   /** Waits for the end, after which nothing of the run is left but its folder. */
@@ -138,6 +139,6 @@ export class LiveRun {
     if (this.folder && this.folder.loggedCharacters > this.#rotateAtCharacters) {
       this.folder.rotate(this.checker.snapshot());
     }
-    this.#controls.onProgress?.(this.checker.progress());
+    this.#controls.onProgress?.(this.checker.progress(this.cluster.clock.now()));
   }
 }
