@@ -1,37 +1,13 @@
-import type { CallError } from "../../shared/protocol/errors.ts";
 import type { Message, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
-import {
-  ANY,
-  type Container,
-  type ContainerStatus,
-  type FinalStatus,
-} from "../../shared/protocol/records.ts";
+import type { Container, ContainerStatus, FinalStatus } from "../../shared/protocol/records.ts";
 import type { Work } from "../../shared/protocol/work.ts";
 import type { Actor, Context } from "../../shared/runtime/actor.ts";
 import { type Answer, Caller } from "../../shared/runtime/rpc.ts";
-import { type Ask, AskTable } from "./asks.ts";
+import type { AmHandler } from "./am-handler.ts";
+import { AskTable } from "./asks.ts";
+import { Blacklist } from "./blacklist.ts";
 import { type Notice, readNotices } from "./notices.ts";
 import { type Allocate, RmSession } from "./rm-session.ts";
-
-/** What an AM is told. Each thing is told once, however often the RM repeats it. */
-export interface AmHandler {
-  /** After the first register. A later one, for a new RM, needs nothing from the AM. */
-  registered(reply: ReplyBody<"registerApplicationMaster">): void;
-  /** Call `ask.fill` and `launch` to use the grant. One that is not launched is released and asked for again. */
-  granted(container: Container, ask: Ask): void;
-  /** A container that this attempt was granted or has adopted has ended, released or not. */
-  completed(status: ContainerStatus): void;
-  /** The container was released, and no completion need follow. */
-  launchFailed(container: Container, error: CallError): void;
-  /** A running container that this attempt did not start. Unless this returns true, it is released. */
-  inherited?(container: Container): boolean;
-  /** An id that this attempt never held has ended: an earlier attempt's, or a grant that it never saw. */
-  strayCompleted?(status: ContainerStatus): void;
-  warned?(notices: readonly Notice[]): void;
-  cancelled?(containerId: string): void;
-  /** All of one reply has been told. */
-  settled?(): void;
-}
 
 interface Held {
   readonly container: Container;
@@ -43,6 +19,7 @@ interface Held {
 /** The protocol's side of an AM: response ids, retries, resyncs, the ask table and each container's fate. */
 export class AmClient implements Actor {
   readonly asks = new AskTable();
+  readonly blacklist = new Blacklist();
   /** From 0 to 1. */
   progress = 0;
   /** Undefined for an unmanaged AM. */
@@ -55,8 +32,6 @@ export class AmClient implements Actor {
   readonly #held = new Map<string, Held>();
   readonly #warned = new Set<string>();
   readonly #unusableNodes = new Set<string>();
-  readonly #blacklist = new Set<string>();
-  readonly #blacklistChanges = new Set<string>();
   #releases: string[] = [];
   #releasedOwn = false;
   #sentProgress = 0;
@@ -91,7 +66,7 @@ export class AmClient implements Actor {
   }
 
   idle(): boolean {
-    const unsent = this.asks.changed.size + this.#releases.length + this.#blacklistChanges.size;
+    const unsent = this.asks.changed.size + this.#releases.length + this.blacklist.changed.size;
     return (
       unsent === 0 && this.#caller.idle && this.progress === this.#sentProgress && !this.#session.finishing
     );
@@ -141,14 +116,6 @@ export class AmClient implements Actor {
     if (this.#warned.size > 0) this.#session.hurry();
   }
 
-  /** Keeps new containers off a host or rack, or with `false` allows them there again. */
-  blacklist(place: string, listed = true): void {
-    if (place === ANY) throw new Error("* cannot be blacklisted");
-    if (listed) this.#blacklist.add(place);
-    else this.#blacklist.delete(place);
-    this.#blacklistChanges.add(place);
-  }
-
   /** Unregisters, and then ends the AM. */
   finish(finalApplicationStatus: Exclude<FinalStatus, "UNDEFINED">, diagnostics = ""): void {
     this.#session.finish({ finalApplicationStatus, diagnostics });
@@ -186,7 +153,7 @@ export class AmClient implements Actor {
   /** A new RM knows nothing that we told the old one, and means none of the old one's notices. */
   #resync(): void {
     this.asks.resend();
-    for (const place of this.#blacklist) this.#blacklistChanges.add(place);
+    this.blacklist.resend();
     this.#releases = [...this.#held].filter(([, held]) => held.state === "released").map(([id]) => id);
     if (this.#releasedOwn && this.ownContainerId) this.#releases.push(this.ownContainerId);
     this.#unusableNodes.clear();
@@ -200,14 +167,7 @@ export class AmClient implements Actor {
       request.release = this.#releases;
       this.#releases = [];
     }
-    if (this.#blacklistChanges.size > 0) {
-      const places = [...this.#blacklistChanges];
-      this.#blacklistChanges.clear();
-      request.blacklistRequest = {
-        blacklistAdditions: places.filter((place) => this.#blacklist.has(place)),
-        blacklistRemovals: places.filter((place) => !this.#blacklist.has(place)),
-      };
-    }
+    if (this.blacklist.changed.size > 0) request.blacklistRequest = this.blacklist.takeChanges();
     return request;
   }
 

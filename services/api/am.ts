@@ -4,7 +4,8 @@ export type { Container, ContainerStatus } from "../../shared/protocol/records.t
 export type { Job, TaskGroup, Work } from "../../shared/protocol/work.ts";
 export type { Actor, Context } from "../../shared/runtime/actor.ts";
 export { runOutsideAm } from "../../shared/runtime/nats/outside-am.ts";
-export { AmClient, type AmHandler } from "../am/am-client.ts";
+export { AmClient } from "../am/am-client.ts";
+export type { AmHandler } from "../am/am-handler.ts";
 export type { Ask, AskShape } from "../am/asks.ts";
 export type { Notice } from "../am/notices.ts";
 export { placesOf } from "../am/places.ts";

@@ -4,24 +4,37 @@ import type { Breach, WireMessage } from "./result.ts";
 
 const LONGEST_BODY = 600;
 
-/** Leaves out what is empty or opaque, so that the telling fields stand out. */
-function telling(key: string, value: unknown): unknown {
-  if (key === "availableResources" || key === "numClusterNodes" || key === "containerToken") return undefined;
-  return Array.isArray(value) && value.length === 0 ? undefined : value;
+const UNTELLING = new Set(["availableResources", "numClusterNodes", "containerToken"]);
+
+/** Leaves out what is empty or opaque and, in a list that has the container at issue, the others. */
+function abridged(body: unknown, containerId: string | undefined): string {
+  const isAtIssue = (item: unknown) => containerId && JSON.stringify(item).includes(containerId);
+  const telling = (key: string, value: unknown) => {
+    if (UNTELLING.has(key)) return undefined;
+    if (!Array.isArray(value)) return value;
+    const kept = value.filter(isAtIssue);
+    if (kept.length > 0) return kept.length < value.length ? [...kept, "…"] : kept;
+    return value.length > 0 ? value : undefined;
+  };
+  const text = JSON.stringify(body, telling) ?? "";
+  return text.length > LONGEST_BODY ? `${text.slice(0, LONGEST_BODY)}…` : text;
 }
 
-function describeMessage({ t, from, to, call, n, fate, body, error }: WireMessage): string {
+function describeMessage(
+  { t, from, to, call, n, fate, body, error }: WireMessage,
+  containerId: string | undefined,
+): string {
   const route = [from, to].map((address) => (roleOf(address) === "am" ? "AM" : address)).join(" → ");
-  const content = error ?? JSON.stringify(body, telling) ?? "";
-  const shown = content.length > LONGEST_BODY ? `${content.slice(0, LONGEST_BODY)}…` : content;
+  const shown = error ?? abridged(body, containerId);
   return `${(t / 1000).toFixed(3)} s  ${route}  ${call} n=${n}${fate === "delivered" ? "" : ` (${fate})`}  ${shown}`;
 }
 
 export function describeBreach({ rule, name, level, text, message, messages, fix }: Breach): string[] {
+  const containerId = /container_\w+/.exec(message)?.[0];
   return [
     `Rule ${rule} (${name}), a ${level.toUpperCase()}: ${text}`,
     `But ${message}.`,
-    ...messages.map((each) => `  ${describeMessage(each)}`),
+    ...messages.map((each) => `  ${describeMessage(each, containerId)}`),
     `To fix: ${fix}`,
   ];
 }

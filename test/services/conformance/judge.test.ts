@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CASES } from "../../../services/conformance/cases/index.ts";
+import { describeBreach } from "../../../services/conformance/describe.ts";
 import { RULES } from "../../../services/conformance/rules.ts";
 import { scoreOf } from "../../../services/conformance/score.ts";
 import { BROKEN, flawed, LEGAL } from "./broken-ams.ts";
@@ -27,6 +28,15 @@ test.each(Object.entries(LEGAL))("an AM that %s passes", async (_, style) => {
   ]) {
     expect(await judgeSimulated(id, flawed(style))).toMatchObject({ id, verdict: "pass" });
   }
+});
+
+test("a breach shows the offending messages in order, cut down to the container at issue", async () => {
+  const [, , id, , flaw] = BROKEN.find(([rule]) => rule === 14);
+  const [rule, , reply, start, fix] = describeBreach((await judgeSimulated(id, flawed(flaw))).breaches[0]);
+  expect(rule).toContain("Rule 14 (no-dead-starts), a MUST");
+  expect(reply).toMatch(/rm1 → AM +allocate.*allocatedContainers.*"…".*"exitStatus":-102/);
+  expect(start).toMatch(/AM → nm\d +startContainers/);
+  expect(fix).toContain("YARN-1408");
 });
 
 test("every rule has a broken AM at each of its levels", () => {
