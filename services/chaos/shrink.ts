@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../shared/scenario/input-error.ts";
-import { parseScenario } from "../../shared/scenario/load.ts";
+import { loadScenario } from "../../shared/scenario/load.ts";
 import type { Failure } from "./failure.ts";
 import { retimed, type Simplification, simplifications } from "./simplifications.ts";
 import { runTrial } from "./trial.ts";
@@ -58,7 +58,7 @@ async function firstFailing(
     // Lets Ctrl-C in.
     await setImmediate();
     try {
-      const { failures } = await runTrial(parseScenario(document), failOn);
+      const { failures } = await runTrial(await loadScenario({ scenario: document }), failOn);
       const failure = failures.find((each) => each.rule === rule);
       if (failure) return { document, failure };
     } catch (error) {

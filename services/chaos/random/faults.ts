@@ -78,10 +78,24 @@ class Schedule {
   draw(): Fault[] {
     const dice = this.#dice;
     const kind = dice.between(0, 99);
+    if (kind < 5) return this.#overtaking();
     if (kind < 18) return [{ ...this.#blow(), when: this.#trigger(CONTAINER_MOMENTS) }];
     if (kind < 30) return this.#change(this.#atMs(), dice.pick(this.#scenario.nodes));
     if (kind < 65) return [{ ...this.#mishap(false), atMs: this.#atMs() }];
     return [{ ...this.#mishap(true), when: this.#trigger(MOMENTS) }];
+  }
+
+  /** A container is taken just as one call slows down, so that the kill overtakes that call. */
+  #overtaking(): Fault[] {
+    const dice = this.#dice;
+    const when = { ...this.#trigger(CONTAINER_MOMENTS.slice(0, 3)), delayMs: 0 };
+    const call = dice.pick(["startContainers", "startContainers", "allocate", "nodeHeartbeat"]);
+    const delayMs = dice.pick([2, 4]) * this.#scenario.cluster.heartbeatMs;
+    const unharmed = { target: undefined, only: undefined, drop: 0, duplicate: 0, jitterMs: 0 };
+    return [
+      { do: "network", call, delayMs, forMs: delayMs, ...unharmed, when },
+      { ...this.#preempt(undefined), when },
+    ];
   }
 
   /** To the triggering event's container. */
