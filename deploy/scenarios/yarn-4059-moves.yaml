@@ -3,14 +3,14 @@ description: "A wait for locality keeps only its own size, and moves to a better
 until: 40s
 cluster:
   nodes:
-    - { name: far, memory: 4GB, rack: r1 }
     - { name: near, memory: 4GB, rack: r2 }
+    - { name: far, memory: 4GB, rack: r1 }
 scheduler:
   queues: { a: { capacity: 50 }, b: { capacity: 50 } }
   capacity: { rackLocalityAdditionalDelay: 2 }
 preemption: { enabled: false }
 apps:
-  # Its ask can never be met, which keeps room scarce.
+  # It wants far more than there is, which makes room scarce.
   - name: hungry
     queue: a
     am: { unmanaged: true }

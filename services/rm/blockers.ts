@@ -18,7 +18,7 @@ export function logWaits(cluster: Cluster, context: Context): void {
   const visit = (queue: Queue) => {
     if (queue.pending.count === 0) return;
     queue.children.forEach(visit);
-    for (const account of queue.apps) {
+    for (const account of queue.askers) {
       const ask = account.asks[0];
       if (ask && ask.sinceMs < askedByMs) logBlocker(context, account.app, blockerOf(ask, account, cluster));
     }

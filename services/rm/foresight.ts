@@ -46,6 +46,14 @@ export class Foresight {
     this.forgetShares();
   }
 
+  /** The nodes that these host and rack names stand for. */
+  nodesIn(names: readonly string[]): NodeSpec[] {
+    const racks = names.filter((name) => !this.#nodes.has(name));
+    const inRacks =
+      racks.length > 0 ? [...this.#nodes.values()].filter(({ rack }) => racks.includes(rack)) : [];
+    return [...names.flatMap((name) => this.#nodes.get(name) ?? []), ...inRacks];
+  }
+
   total(label: string): Tally {
     const total = this.#totals.get(label) ?? new Tally();
     this.#totals.set(label, total);

@@ -141,8 +141,7 @@ export class Admission {
 
   #stopWaiting(app: App): void {
     const waiting = this.#waiting.get(app.queue) ?? [];
-    if (waiting[0] === app) waiting.shift();
-    else remove(waiting, app);
+    remove(waiting, app);
     if (waiting.length === 0) this.#waiting.delete(app.queue);
   }
 

@@ -7,7 +7,7 @@ import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import { AM_ASK, Ask } from "../ledger/ask.ts";
 import type { Attempt } from "./attempt.ts";
-import { labelProblem, maxAllocation, neverFits, normalise, sizeProblem } from "./sizes.ts";
+import { labelProblem, maxAllocation, neverFits, noNamedNodeFits, normalise, sizeProblem } from "./sizes.ts";
 
 export function logAsk(context: Context, { app, key, label, size, count }: Ask, restored?: string): void {
   const { memory, vcores } = size;
@@ -60,6 +60,7 @@ export function prepareAsks(rm: ActiveRm, attempt: Attempt, rows: readonly Resou
     rm.ledger.version++;
     for (const ask of changed) {
       rm.scheduling.policy.askChanged?.(ask);
+      if (ask.count > 0 && ask.sinceMs === rm.context.now()) failIfHopeless(rm, ask);
       if (ask.count + ask.unfetched + ask.places.size + ask.holds.length === 0) attempt.asks.delete(ask.key);
     }
   };
@@ -96,13 +97,13 @@ function setTotal(rm: ActiveRm, ask: Ask, row: ResourceRequest, size: Resource):
   const served = ledger.scheduler.correctAsks && !reshaped ? ask.unfetched : 0;
   ledger.setCount(ask, Math.max(0, row.numContainers - served));
   logAsk(context, ask);
-  if (reshaped && ask.count > 0) failIfHopeless(rm, ask);
 }
 
-function failIfHopeless(rm: ActiveRm, { app, label, size }: Ask): void {
+function failIfHopeless(rm: ActiveRm, ask: Ask): void {
+  const { app, label, size } = ask;
   const beside = label === app.label ? app.amSize : { memory: 0, vcores: 0 };
   const total = { memory: size.memory + beside.memory, vcores: size.vcores + beside.vcores };
   const borrows = rm.ledger.scheduler.sharedLabels.length > 0;
-  const problem = borrows ? undefined : neverFits(rm, app.queue, label, total);
+  const problem = noNamedNodeFits(rm, ask) ?? (borrows ? undefined : neverFits(rm, app.queue, label, total));
   if (problem) rm.apps.fail(app, problem);
 }

@@ -3,6 +3,7 @@ import { formatMemory } from "../../../shared/format/units.ts";
 import { DEFAULT_PARTITION, type Resource } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { ActiveRm } from "../active-rm.ts";
+import type { Ask } from "../ledger/ask.ts";
 import { fits } from "../ledger/tally.ts";
 
 const LARGEST_INT32 = 2 ** 31 - 1;
@@ -39,6 +40,19 @@ export function labelProblem(leaf: QueueSpec, label: string): string | undefined
   if (label === DEFAULT_PARTITION || leaf.labels.includes("*") || leaf.labels.includes(label))
     return undefined;
   return `${leaf.path} may not use nodes labelled ${label}`;
+}
+
+/** Why none of the hosts and racks that an ask insists on could ever run it. */
+export function noNamedNodeFits(
+  { foresight, ledger }: ActiveRm,
+  { relaxed, places, size, label }: Ask,
+): string | undefined {
+  if (relaxed || !foresight.known) return undefined;
+  const names = [...places].flatMap(([name, row]) => (row.relaxed ? name : []));
+  const nodes = foresight.nodesIn(names);
+  if (nodes.length === 0 || nodes.some((node) => fits(size, ledger.partition(label).bound(node))))
+    return undefined;
+  return `It needs ${describe(size)} on ${names.slice(0, 5).join(" or ")}, and no node there is that large`;
 }
 
 /** Why containers of this total could never run at once, however long the app waited. */

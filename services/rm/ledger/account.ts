@@ -49,6 +49,8 @@ export class Queue extends Account {
   readonly users = new Map<string, User>();
   /** A leaf's admitted apps: highest priority first, then oldest. */
   readonly apps: AppAccount[] = [];
+  /** Those of them that have asks, in the same order. */
+  readonly askers: AppAccount[] = [];
   /** The configured capacity, or the instantaneous fair share. Not rounded. */
   guarantee: Resource = NOTHING;
   min: Resource = NOTHING;

@@ -10,6 +10,9 @@ import { insertSorted, remove } from "./lists.ts";
 import type { Node } from "./node.ts";
 import { Partition } from "./partition.ts";
 
+const byPriorityThenAge = ({ app: a }: AppAccount, { app: b }: AppAccount) =>
+  b.priority - a.priority || a.order - b.order;
+
 /** The one set of books behind every scheduler and policy. It records, and decides nothing. */
 export class Ledger {
   scheduler: SchedulerSettings;
@@ -74,7 +77,7 @@ export class Ledger {
     account = new AppAccount(user, app);
     user.apps.add(account);
     app.accounts.set(label, account);
-    insertSorted(leaf.apps, account, (a, b) => b.app.priority - a.app.priority || a.app.order - b.app.order);
+    insertSorted(leaf.apps, account, byPriorityThenAge);
     this.#activityChanged(leaf, 1);
     return account;
   }
@@ -104,10 +107,13 @@ export class Ledger {
     this.version++;
     if (ask.account && count === 0) {
       remove(ask.account.asks, ask);
+      if (ask.account.asks.length === 0) remove(ask.account.queue.askers, ask.account);
       ask.account = undefined;
     } else if (!ask.account && count > 0 && ask.app.admitted) {
       ask.account = this.account(ask.app, ask.label);
       ask.account.post("pending", ask.size, count);
+      if (ask.account.asks.length === 0)
+        insertSorted(ask.account.queue.askers, ask.account, byPriorityThenAge);
       insertSorted(ask.account.asks, ask, (a, b) => a.priority - b.priority || a.requestId - b.requestId);
     }
   }

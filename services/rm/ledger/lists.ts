@@ -1,10 +1,16 @@
-/** Both search from the end, where new and short-lived items are. */
-
+/** Puts the item after any that equal it. */
 export function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => number): void {
-  list.splice(list.findLastIndex((other) => compare(other, item) <= 0) + 1, 0, item);
+  let low = 0;
+  let high = list.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compare(list[middle] as T, item) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  list.splice(low, 0, item);
 }
 
 export function remove<T>(list: T[], item: T): void {
-  const index = list.lastIndexOf(item);
+  const index = list.indexOf(item);
   if (index >= 0) list.splice(index, 1);
 }

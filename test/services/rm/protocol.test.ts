@@ -186,6 +186,17 @@ describe("attempts", () => {
 });
 
 describe("an app that can never run fails with its reason", () => {
+  test("a task too large for the one host that it may use", () => {
+    const rig = new RmRig({ cluster: { nodes: ["1x8GB", "1x2GB"] } });
+    const am = rig.am();
+    const only = (name, relaxLocality) => row(name, 1, { capability: size(4), relaxLocality });
+    am.allocate({ ask: [only("n2", true), only("/r1", false), only("*", false)] });
+    expect(rig.eventsOf("app").at(-1)).toMatchObject({
+      state: "FAILED",
+      diagnostics: expect.stringMatching(/on n2/),
+    });
+  });
+
   const queues = { open: { capacity: 25, maxCapacity: 25 }, shut: { capacity: 75, stopped: true } };
 
   test.each([

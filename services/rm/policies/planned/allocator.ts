@@ -28,8 +28,10 @@ export class Pass {
   readonly #node: Node;
   /** Free and unclaimed. */
   readonly #room: Resource;
-  /** The asks that wait here so far. Each pass makes them afresh, so a wait never blocks an earlier ask. */
-  readonly #waiters: Ask[] = [];
+  /** Each pass makes the waits afresh, in order, so one never blocks an earlier ask. */
+  readonly #waits: Hold[] = [];
+  /** The asks that wait here for more room than there is. */
+  readonly #gatherers: Ask[] = [];
 
   constructor(cluster: Cluster, claims: Claims, node: Node) {
     this.#cluster = cluster;
@@ -49,7 +51,7 @@ export class Pass {
       }
     } else this.sawAsk = true;
     if (this.#cluster.scheduler.sharedLabels.includes(node.partition.label)) this.#lend();
-    for (const hold of node.holds.filter((hold) => !isClaim(hold) && !this.#waiters.includes(hold.ask))) {
+    for (const hold of node.holds.filter((hold) => !isClaim(hold) && !this.#waits.includes(hold))) {
       this.#cluster.drop(hold);
     }
   }
@@ -87,8 +89,8 @@ export class Pass {
   #shutOut(queue: Queue): boolean {
     const { minAllocation } = this.#cluster.scheduler;
     if (queueAtMax(queue, minAllocation)) return true;
-    const [first] = this.#waiters;
-    if (!first || !queue.spec.leaf || fits(first.size, this.#room)) return false;
+    const [first] = this.#gatherers;
+    if (!first || !queue.spec.leaf) return false;
     const owner = first.account?.queue;
     if (owner === queue) return !contested(queue, this.#cluster);
     let branch = queue;
@@ -107,7 +109,8 @@ export class Pass {
     const room = this.#roomFor(ask);
     const wait = node.holds.find((hold) => hold.ask === ask && !isClaim(hold));
     if (!fits(size, room)) {
-      if (room.memory > 0 && room.vcores > 0 && this.#couldGather(ask)) this.#wait(ask, wait);
+      if (room.memory > 0 && room.vcores > 0 && this.#couldGather(ask) && this.#wait(ask, wait))
+        this.#gatherers.push(ask);
       return;
     }
     // An ask that has waited here for a whole heartbeat has been offered every other node.
@@ -118,13 +121,15 @@ export class Pass {
     }
     this.unsettled = true;
     const { total, root } = node.partition;
-    if (root.used.memory + root.pending.memory > total.memory) this.#wait(ask, undefined);
+    const scarce = root.used.memory + root.pending.memory > total.memory;
+    // This wait lasts only a heartbeat, so it gives way to nobody.
+    if (scarce && this.#wait(ask, undefined)) take(this.#room, size);
   }
 
   #roomFor(ask: Ask): Resource {
-    if (this.#waiters.length === 0) return this.#room;
+    if (this.#gatherers.length === 0) return this.#room;
     const room = { ...this.#room };
-    for (const owner of this.#waiters) if (blocksAsk(owner, ask, this.#cluster)) take(room, owner.size);
+    for (const owner of this.#gatherers) if (blocksAsk(owner, ask, this.#cluster)) take(room, owner.size);
     return room;
   }
 
@@ -139,29 +144,30 @@ export class Pass {
   }
 
   /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
-  #wait(ask: Ask, existing: Hold | undefined): void {
-    const node = this.#node;
-    if (!existing) {
-      const leaf = ask.account?.queue;
-      const withWaits = { ...ask.size };
-      if (leaf) take(withWaits, leaf.waiting, -1);
-      if (ask.holds.length >= ask.count || (leaf && queueAtMax(leaf, withWaits))) {
-        const poorer = ask.holds.find(
-          (hold) => !isClaim(hold) && hold.node.freeMemory < Math.min(node.freeMemory, ask.size.memory),
-        );
-        if (!poorer) return;
-        this.#cluster.drop(poorer);
-      }
-      this.#cluster.hold("wait", ask, node);
-    }
-    this.#waiters.push(ask);
+  #wait(ask: Ask, existing: Hold | undefined): boolean {
+    if (!existing && !this.#mayAddWait(ask)) return false;
+    this.#waits.push(existing ?? this.#cluster.hold("wait", ask, this.#node));
+    return true;
+  }
+
+  /** Gives up a wait on a poorer node if the ask has all that it could use. */
+  #mayAddWait(ask: Ask): boolean {
+    const leaf = ask.account?.queue;
+    const withWaits = { ...ask.size };
+    if (leaf) take(withWaits, leaf.waiting, -1);
+    if (ask.holds.length < ask.count && !(leaf && queueAtMax(leaf, withWaits))) return true;
+    const here = this.#node.freeMemory;
+    if (here >= ask.size.memory && this.#node.freeVcores >= ask.size.vcores) return false;
+    const poorer = ask.holds.find((hold) => !isClaim(hold) && hold.node.freeMemory < here);
+    if (poorer) this.#cluster.drop(poorer);
+    return poorer !== undefined;
   }
 
   /** Unlabelled tasks may borrow what a shared label's own asks leave. They have no guarantee there. */
   #lend(): void {
     const node = this.#node;
     const unlabelled = this.#cluster.partitions.get(DEFAULT_PARTITION);
-    if (!unlabelled || this.#waiters.length > 0) return;
+    if (!unlabelled || this.#waits.length > 0) return;
     const barred = ({ spec }: Queue) =>
       !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
     for (const ask of asksInOrder(unlabelled.root, this.#cluster, barred)) {

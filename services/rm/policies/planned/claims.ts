@@ -91,16 +91,25 @@ export class Claims {
     }
   }
 
-  /** Drops the holds that the ask can no longer use: waits first, and claims that have cost a victim last. */
+  /** After an AM has changed the ask, which may no longer allow a node, or want as much. */
+  revise(ask: Ask): void {
+    for (const hold of ask.holds.filter(({ node }) => !ask.localityOn(node))) this.#withdraw(hold);
+    this.trim(ask);
+  }
+
+  /** Drops holds beyond the ask's count: waits first, and claims that have cost a victim last. */
   trim(ask: Ask): void {
-    if (ask.holds.length === 0) return;
+    const excess = ask.holds.length - ask.count;
+    if (excess <= 0) return;
     const worth = (hold: Hold) => Number(isClaim(hold)) + Number(isFirm(hold)) + 2 * Number(hold.pinned);
-    const usable = ask.holds.filter(({ node }) => ask.localityOn(node));
-    if (usable.length === ask.holds.length && usable.length <= ask.count) return;
-    const kept = new Set(usable.sort((a, b) => worth(b) - worth(a)).slice(0, ask.count));
-    const dropped = ask.holds.filter((hold) => !kept.has(hold));
-    for (const hold of dropped) this.#cluster.drop(hold);
-    for (const { node } of dropped) this.review(node);
+    const newestFirst = ask.holds.toReversed();
+    if (ask.held > 0) newestFirst.sort((a, b) => worth(a) - worth(b));
+    for (const hold of newestFirst.slice(0, excess)) this.#withdraw(hold);
+  }
+
+  #withdraw(hold: Hold): void {
+    this.#cluster.drop(hold);
+    this.review(hold.node);
   }
 
   /** Whether the maxima above the claim have room for it and for every older claim. */

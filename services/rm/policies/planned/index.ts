@@ -67,7 +67,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
         : undefined;
     },
 
-    askChanged: (ask) => claims.trim(ask),
+    askChanged: (ask) => claims.revise(ask),
     holdLost: ({ node }) => claims.review(node),
 
     ended(container, notice) {

@@ -61,12 +61,16 @@ function* asksOfLeaf(leaf: Queue, cluster: Cluster, skip: (queue: Queue) => bool
   }
 }
 
-function* asksByAge(leaf: Queue): Generator<Ask> {
-  for (const account of leaf.apps) if (wants(account)) yield* asksOfApp(account);
+function* asksByAge({ askers }: Queue): Generator<Ask> {
+  for (let index = 0, account = askers[0]; account; account = askers[index]) {
+    if (wants(account)) yield* asksOfApp(account);
+    // An app that has all it asked for has left the list.
+    if (askers[index] === account) index++;
+  }
 }
 
 function* asksByStanding(leaf: Queue): Generator<Ask> {
-  const wanting = leaf.apps.filter(wants);
+  const wanting = leaf.askers.filter(wants);
   for (const priority of new Set(wanting.map(({ app }) => app.priority))) {
     const byUser = new Map<User, AppAccount[]>();
     for (const account of wanting) {
