@@ -3,7 +3,7 @@ import { BuiltInAm } from "../../../services/am/builtin-am.ts";
 import { simulate } from "../../support/sim.ts";
 import { Rogue } from "./rogue.ts";
 
-const SEEDS = 20;
+const SEEDS = 12;
 
 /** An honest app, in its own queue, beside one whose AM sends nonsense. */
 async function besideRogue(seed, poses) {

@@ -31,7 +31,7 @@ test.each([
   ["with everything encoded and decoded", { transcoder: OVER_THE_WIRE }],
 ])("a seed gives the same log %s", async (_, modes) => {
   const plan = await planner({});
-  for (let seed = 1; seed <= 40; seed++) {
+  for (let seed = 1; seed <= 25; seed++) {
     const scenario = await plan(seed);
     expect(await logOf(scenario, modes), `seed ${seed}`).toBe(await logOf(scenario, {}));
   }

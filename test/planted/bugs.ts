@@ -1,0 +1,121 @@
+/** Real bugs, each as changes to the source: a file, what it says, and what it says instead. */
+const CONTAINERS = "services/rm/containers.ts";
+const MACHINE = "services/nm/machine.ts";
+const NM_CALLS = "services/nm/container-calls.ts";
+const RM_CONTAINER = "shared/protocol/lifecycles/rm-container.ts";
+
+const STAYS_ON_THE_LIST = [CONTAINERS, "container.app.mailbox.granted.delete(container);", ""];
+const NEVER_RESTORED = [CONTAINERS, 'if (source?.ask.attempt.state !== "RUNNING") return;', "return;"];
+
+export const BUGS = {
+  "YARN-1408: a killed container is still handed out": [STAYS_ON_THE_LIST],
+  "YARN-1408 with only the event ignored": [
+    STAYS_ON_THE_LIST,
+    NEVER_RESTORED,
+    [RM_CONTAINER, "KILLED: { on: lateNews }", "KILLED: { on: { ...lateNews, ACQUIRED: IGNORE } }"],
+  ],
+  "YARN-1408 with the container taken off the list, and its ask not restored": [NEVER_RESTORED],
+  "YARN-1408 with the ask restored after the fetch as well": [
+    [
+      CONTAINERS,
+      'this.#step(container, "ACQUIRED"); this.#takeSource(container);',
+      'this.#step(container, "ACQUIRED");',
+    ],
+    [
+      CONTAINERS,
+      'if (before === "ALLOCATED") this.#restore(container);',
+      'if (ending === "KILL") this.#restore(container);',
+    ],
+  ],
+  "YARN-3535: only preemption restores an ask": [
+    [
+      CONTAINERS,
+      'if (source?.ask.attempt.state !== "RUNNING") return;',
+      "$& if (container.status.exitStatus !== ExitStatus.PREEMPTED) return;",
+    ],
+  ],
+  "an ask is restored twice": [[CONTAINERS, "setCount(ask, ask.count + 1)", "setCount(ask, ask.count + 2)"]],
+  "a repeated allocate is applied twice": [
+    [
+      "services/rm/server/server.ts",
+      "const last = this.#lastReplies.get(from);",
+      'const last = call === "allocate" ? undefined : this.#lastReplies.get(from);',
+    ],
+    [
+      "services/rm/server/am-calls.ts",
+      "answer(lastReply); return;",
+      "body = { ...body, responseId: expected };",
+    ],
+  ],
+  "a deposed RM is obeyed": [
+    ["shared/runtime/rpc.ts", "if (reply.epoch < this.epoch) return;", ""],
+    ["services/rm/leadership.ts", "return nowMs < this.#leaseUntilMs;", "return this.#leaseUntilMs >= 0;"],
+  ],
+  "an RM takes a fenced write for a stored one": [
+    ["services/rm/leadership.ts", 'outcome === "stored" ? succeed()', 'outcome !== "unknown" ? succeed()'],
+  ],
+  "an app is acknowledged before it is stored": [
+    [
+      "services/rm/leadership.ts",
+      "this.#queue(key, stored); this.#flush();",
+      'if (key.startsWith("app/") && stored) this.#context.defer(stored); else this.#queue(key, stored); if (key.startsWith("app/")) this.#queue(key, undefined); this.#flush();',
+    ],
+  ],
+  "YARN-2074: a preempted AM uses up an attempt": [
+    ["services/rm/apps/attempts.ts", "if (!isBlameless(exit)) app.failures++;", "app.failures++;"],
+  ],
+  "a new RM says nothing of the containers that it did not find": [
+    ["services/rm/recovery.ts", "else app.mailbox.completed.push(status);", ""],
+  ],
+  "a kill outlives the cancel of its notice": [
+    [
+      "services/rm/notices.ts",
+      "whileStanding(notice.deadlineMs - this.#rm.context.now(), () => this.kill(container));",
+      'this.#rm.after(notice.deadlineMs - this.#rm.context.now(), () => this.#rm.containers.kill(container, ExitStatus.PREEMPTED, ""));',
+    ],
+  ],
+  "an NM starts a grant from an earlier epoch": [[NM_CALLS, "if (token.epoch !== epoch)", "if (false)"]],
+  "an NM forgets an early kill": [[NM_CALLS, 'known ? "was killed before it started" :', ""]],
+  "an NM takes a repeated start for a new one": [
+    [
+      NM_CALLS,
+      "const known = machine.containers.get(id) ?? machine.ended.get(id);",
+      "const ended = machine.ended.get(id); const known = ended?.startedBy ? undefined : ended;",
+    ],
+  ],
+  "an NM starts a container that does not fit": [
+    [MACHINE, "if (this.#fits(container)) this.#launch(container);", "if (true) this.#launch(container);"],
+  ],
+  "an NM reports every kill as -106": [
+    [
+      "services/nm/rm-link.ts",
+      "machine.cleanUp(kill.containerId, kill.exitStatus,",
+      "machine.cleanUp(kill.containerId, -106,",
+    ],
+  ],
+  "an NM acknowledges a checkpoint that it could not write": [
+    [
+      "services/nm/emulated-task.ts",
+      "context.store.put(app, this.#storeName, serial, progressMs,",
+      '(this.#host.impairment.fail ? (...all) => all.at(-1)("stored") : context.store.put.bind(context.store))(app, this.#storeName, serial, progressMs,',
+    ],
+    [
+      "services/nm/emulated-task.ts",
+      "if (impairment.fail) this.#settleSave(",
+      "if (false) this.#settleSave(",
+    ],
+  ],
+  "an AM does not repeat its asks to a new RM": [["services/am/am-client.ts", "this.asks.resend();", ""]],
+  "an AM starts a container that came with its own kill": [
+    [
+      "services/am/am-client.ts",
+      "if (!this.#held.has(container.id)) this.#held.set(",
+      "if (false) this.#held.set(",
+    ],
+    [
+      "services/am/am-client.ts",
+      "for (const container of grants) this.#offer(container);",
+      'for (const container of grants) { this.#held.set(container.id, { container, state: "granted", calls: [] }); this.#offer(container); }',
+    ],
+  ],
+};
