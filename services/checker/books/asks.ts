@@ -60,6 +60,8 @@ export function serveAsk(books: Books, app: AppAccount, key: string, ask: AskAcc
 
 export function block(books: Books, app: AppAccount, { reason, queue, limitMb, usedMb }: BlockedEvent): void {
   if (app.endedMs !== undefined) return;
+  // The RM gives its first reason a round or so into the wait.
+  const sinceMs = app.blocked ? books.nowMs : app.lastChangeMs;
   unblock(books, app);
   let delay = app.delays.find((known) => known.reason === reason && known.queue === queue);
   if (!delay) {
@@ -68,7 +70,7 @@ export function block(books: Books, app: AppAccount, { reason, queue, limitMb, u
   }
   delay.limitMb = limitMb;
   delay.usedMb = usedMb;
-  app.blocked = { delay, sinceMs: books.nowMs };
+  app.blocked = { delay, sinceMs };
   if (reason === "running-apps") setRunnable(books, app, false);
 }
 

@@ -33,7 +33,10 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
     `${app.user} was at the user limit${of} in ${queue.path}`,
     ...userLimits(queue),
   ],
-  "queue-max": ({ queue, of }) => [`${queue.path} was at its maximum${of}`, quota(queue, "max")],
+  "queue-max": ({ books, queue, of }) => [
+    `${queue.path} was at its maximum${of}`,
+    quota(capOf(books, queue), "max"),
+  ],
   penalty: ({ books, queue }) => {
     const { penaltyMs } = books.revision.preemption;
     const value = penaltyMs === "auto" ? penaltyMs : formatDuration(penaltyMs);
@@ -64,10 +67,7 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
       ? [own(queue, "fairShareThreshold")]
       : []),
   ],
-  "no-victims": ({ books }) => [
-    "nothing that may be taken would make room for it",
-    ...protectedQueues(books),
-  ],
+  "no-victims": noVictims,
   "dead-zone": ({ books: { revision }, fair }) =>
     fair
       ? [
@@ -97,7 +97,7 @@ export const grace = ({ revision }: Books): Setting => [
 ];
 
 type Plain = {
-  [Key in keyof QueueSpec]: QueueSpec[Key] extends number | boolean ? Key : never;
+  [Key in keyof QueueSpec]: QueueSpec[Key] extends number ? Key : never;
 }[keyof QueueSpec];
 
 const own = (queue: QueueSpec, key: Plain): Setting => [`${queue.path}.${key}`, queue[key]];
@@ -110,6 +110,15 @@ function quota(queue: QueueSpec, key: "capacity" | "max"): Setting {
     absolute: formatMemory,
   };
   return [`${queue.path}.${key}`, memory && formats[memory.unit](memory.value)];
+}
+
+/** A queue with no maximum of its own has that of the nearest ancestor with one. */
+function capOf({ queues }: Books, queue: QueueSpec): QueueSpec {
+  for (let at = queues.get(queue.path); at; at = at.parent) {
+    const max = at.spec.max[""]?.memory;
+    if (max && (max.unit !== "percent" || max.value < 100)) return at.spec;
+  }
+  return queue;
 }
 
 const userLimits = (queue: QueueSpec): Setting[] => [
@@ -127,9 +136,16 @@ export function shareSettings({ queues, revision }: Books, path: string): Settin
   return [own(spec, "weight"), ...min];
 }
 
-function protectedQueues({ queues }: Books): Setting[] {
-  const leaves = [...queues.values()].filter(({ spec }) => spec.leaf && !spec.preemptable);
-  return leaves.slice(0, MOST_PROTECTED_NAMED).map(({ spec }) => own(spec, "preemptable"));
+function noVictims({ books, app }: Situation): [string, ...Setting[]] {
+  const words = "nothing that may be taken would make room for it";
+  const paths = [...books.queues.values()]
+    .filter((queue) => queue !== app.queue && queue.spec.leaf && !queue.spec.preemptable)
+    .slice(0, MOST_PROTECTED_NAMED)
+    .map(({ spec }) => spec.path);
+  if (paths.length === 0) return [words];
+  // No value is shown, since the key that the user wrote may say the opposite: `disable_preemption`.
+  const settings = paths.map((path): Setting => [`${path}.preemptable`]);
+  return [`${words}, and ${paths.join(", ")} ${paths.length > 1 ? "are" : "is"} protected`, ...settings];
 }
 
 function runningApps({ books, app, queue }: Situation): [string, Setting] {

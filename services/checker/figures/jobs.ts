@@ -89,6 +89,7 @@ export function whyNotDone(books: Books, app: AppAccount): string | undefined {
     return `${running && `${running}, `}waiting for ${formatMemory(app.pendingMb)}${becauseOf(books, app)}`;
   }
   if (running) return running;
+  if (app.state === "RUNNING" && app.spec?.tasks.length === 0) return "it has no tasks, so its AM stays";
   return app.state === "RUNNING"
     ? "its AM asks for nothing"
     : `its AM has not registered${becauseOf(books, app)}`;

@@ -1,5 +1,5 @@
 /** What `usurp sim` does with a configuration that has no workload. */
-import { formatDuration, formatMemory, formatPercent } from "../../../shared/format/units.ts";
+import { formatCountOf, formatDuration, formatMemory, formatPercent } from "../../../shared/format/units.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import { type LeafProbe, type Probe, probeScenario } from "../../api/probe.ts";
 import { exitWith, interruption } from "../exit.ts";
@@ -30,8 +30,12 @@ function renderProbe(probe: Probe): string[] {
     ...["guarantee", "first container", "all of it", "preempted"].map((right) => ({ right })),
   ];
   const setting = `policy ${safe(policy)}, containers of ${formatMemory(containerMb)}, ${formatDuration(waitMs)} each`;
+  const tried = leaves.filter(([, { wantedMb }]) => wantedMb > 0);
+  const reached = tried.filter(([, leaf]) => leaf.reached);
+  const answer = `${reached.length} of ${formatCountOf(tried.length, "queue")} got the guarantee back`;
+  const badge = verdict === "pass" ? "" : `${verdictBadge(verdict)}  `;
   return [
-    `${verdictBadge(verdict)}  ${colors.bold("Can each queue get its guarantee back?")}  ${colors.dim(setting)}`,
+    `${badge}${colors.bold(answer)}  ${colors.dim(setting)}`,
     "There is no workload, so each leaf in turn asked for its guarantee while the others filled the cluster.",
     "",
     ...table(columns, rows),
@@ -48,7 +52,7 @@ export function outcomeOf({ reached, tookMs, gotMb, wantedMb }: LeafProbe): Cell
   if (tookMs === undefined) return { text: "never", color: colors.red };
   if (reached) return { text: formatDuration(tookMs), color: colors.green };
   const part = formatPercent(Math.floor((100 * gotMb) / wantedMb) / 100);
-  return { text: `never: ${part} after ${formatDuration(tookMs)}`, color: colors.yellow };
+  return { text: `only ${part}`, color: colors.yellow };
 }
 
 export function whyNot({ queues }: Probe): string[] {

@@ -92,7 +92,7 @@ describe("compare", () => {
     ];
     const { exitCode, stdout } = await usurp(["compare", ...flags], { cwd: files() });
     expect(exitCode).toBe(0);
-    expect(stdout).toMatch(/root\.b +never: \d+% after [\d.]+s +[\d.]+s\n/);
+    expect(stdout).toMatch(/root\.b +only \d+% +[\d.]+s\n/);
     expect(stdout).toMatch(
       /Why not, with hadoop=old\n +root\.b: .*user-limit-factor 0\.5, capacity-scheduler\.xml line 5/,
     );
@@ -105,6 +105,7 @@ describe("the probe", () => {
       cwd: files(),
     });
     expect(exitCode).toBe(0);
+    expect(stdout).toMatch(/^0 of 2 queues got the guarantee back/);
     expect(stdout).toMatch(/root\.a +8 GB +- +never +-/);
     expect(stdout).toMatch(
       /root\.a: there was no room, and preemption is off \(\S+monitor\.enable false, Hadoop default\)/,

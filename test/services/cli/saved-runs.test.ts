@@ -107,7 +107,7 @@ describe("explain", () => {
     const { exitCode, stdout } = await usurp(["explain", moved, "shop"]);
     expect(exitCode).toBe(0);
     expect(stdout).toMatch(
-      /It waited 1m \d+s: alice was at the user limit of 4 GB in root\.b \(\S*user-limit-factor 0\.5, capacity-scheduler\.xml line 6\)/,
+      /It waited 1m( \d+s)?: alice was at the user limit of 4 GB in root\.b \(\S*user-limit-factor 0\.5, capacity-scheduler\.xml line 6\)/,
     );
   });
 
