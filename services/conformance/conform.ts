@@ -1,9 +1,8 @@
 import { availableParallelism } from "node:os";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { caseScenario } from "./case-scenario.ts";
-import type { Case } from "./cases/case.ts";
 import { CASES } from "./cases/index.ts";
-import { livePlayer, ServerPool } from "./live-player.ts";
+import { playLive } from "./live-player.ts";
 import { playCase } from "./play-case.ts";
 import type { ConformResult } from "./result.ts";
 import { checkFeatures, readKnownFailures, selectCases } from "./selection.ts";
@@ -39,14 +38,7 @@ export async function conform(options: ConformOptions): Promise<ConformResult> {
   const lacks = checkFeatures(options.lacks ?? []);
   const knownFailures = options.knownFailures ? await readKnownFailures(options.knownFailures, CASES) : [];
   const jobs = options.jobs ?? Math.min(MOST_JOBS, JOBS_PER_CORE * availableParallelism());
-  const servers = new ServerPool();
-  const play = { player: livePlayer(servers), expiryMs, signal };
-  const runCase = (each: Case) => playCase(each, caseScenario(each, command), play);
-  try {
-    const suite = { command, jobs, lacks, knownFailures, signal, onCase };
-    // A throw is the cluster's failure and not the AM's, so the case gets one more try, on another server.
-    return await runSuite(cases, (each) => runCase(each).catch(() => runCase(each)), suite);
-  } finally {
-    await servers.close();
-  }
+  const play = { player: playLive, expiryMs, signal };
+  const suite = { command, jobs, lacks, knownFailures, signal, onCase };
+  return runSuite(cases, (each) => playCase(each, caseScenario(each, command), play), suite);
 }

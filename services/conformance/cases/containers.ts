@@ -2,6 +2,7 @@
 import type { Case } from "./case.ts";
 import {
   AM,
+  ASKED,
   BRIEF,
   COMPLETED,
   crash,
@@ -200,6 +201,9 @@ export const CONTAINER_CASES: Case[] = [
     about: "A node begins to drain before a grant on it is fetched",
     rules: [23],
     needs: ["unusable-grant", "running"],
-    steps: [on(PLACED, loseRequest("allocate", 4), { do: "decommission", target: "nm", timeout: "1h" })],
+    steps: [
+      on(ASKED, loseRequest("allocate", 6)),
+      on(PLACED, { do: "decommission", target: "nm", timeout: "1h" }),
+    ],
   },
 ];

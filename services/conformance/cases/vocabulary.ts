@@ -19,6 +19,7 @@ export const on = (when: Yaml, ...faults: Yaml[]): Step => ({ when, faults });
 
 const container = (to: string, nth = 1) => ({ type: "container", name: CANDIDATE, am: false, to, nth });
 
+export const ASKED = { type: "ask", memory: 1024 };
 /** Placed, and not yet fetched by the AM. */
 export const PLACED = container("ALLOCATED");
 /** In a reply that has yet to leave. */
