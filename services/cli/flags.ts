@@ -47,7 +47,7 @@ export function scenarioInput(scenario: string | undefined, flags: ScenarioFlags
 /** The arguments that would name the same scenario to another command. */
 export function scenarioWords(scenario: string | undefined, flags: ScenarioFlags): string[] {
   const flag = (name: string, value: string | number | undefined) =>
-    value === undefined ? [] : [`--${name}=${value}`];
+    value === undefined ? [] : [`--${name}`, String(value)];
   const flagsOf = (name: string, values = {}) =>
     Object.entries(values).flatMap((pair) => flag(name, pair.join("=")));
   return [

@@ -23,7 +23,8 @@ export function nextSteps(summary: Summary, { folder, words }: RunOrigin): strin
     ]);
   }
   if (words && summary.starvedGbSeconds + summary.preemption.warned > 0) {
-    const unvaried = words.filter((word) => !word.startsWith("--set=policy="));
+    const at = words.findIndex((word, index) => words[index - 1] === "--set" && word.startsWith("policy="));
+    const unvaried = at < 0 ? words : words.toSpliced(at - 1, 2);
     steps.push([["compare", ...unvaried, "--vary", "policy=planned,hadoop"], "both policies side by side"]);
   }
   return steps.map(

@@ -80,9 +80,13 @@ function preemptionTotals({ preemption }: Summary): string {
   if (warned + yielded + killed === 0) {
     return observed > 0 ? `none; ${formatCountOf(observed, "container")} would have been warned` : "none";
   }
-  const cancelled = preemption.cancelled > 0 ? `, ${formatCount(preemption.cancelled)} cancelled` : "";
+  const { cancelled } = preemption;
+  const rest = countsOf({ cancelled, "not taken": warned - yielded - killed - cancelled }, [
+    "cancelled",
+    "not taken",
+  ]);
   const wasted = useless > 0 ? `; ${formatCount(useless)} helped nobody` : "";
-  return `${formatCount(warned)} warned: ${formatCount(yielded)} yielded, ${formatCount(killed)} killed${cancelled}${wasted}`;
+  return `${formatCount(warned)} warned: ${formatCount(yielded)} yielded, ${formatCount(killed)} killed${rest && `, ${rest}`}${wasted}`;
 }
 
 function workTotals({ preemption: { savedGbSeconds, lostGbSeconds, overheadGbSeconds } }: Summary): string {

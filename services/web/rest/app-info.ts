@@ -10,7 +10,7 @@ export const hasEnded = ({ state }: ApplicationReport) => ["FINISHED", "FAILED",
 
 /** Hadoop repeats the key `entry`, of which JSON readers keep the last. */
 const secondsMap = (vcoreSeconds: number) =>
-  vcoreSeconds > 0 ? { entry: { key: "vcores", value: String(Math.round(vcoreSeconds)) } } : {};
+  vcoreSeconds > 0 ? { entry: { key: "vcores", value: String(vcoreSeconds) } } : {};
 
 /** `origin` is this server, whose dashboard stands in for the tracking and log pages. */
 export function appInfos(apps: ApplicationReport[], cluster: ClusterReport, rm: Rm, origin: string) {
@@ -51,18 +51,18 @@ export function appInfos(apps: ApplicationReport[], cluster: ClusterReport, rm: 
       reservedMB: whileRunning(0),
       reservedVCores: whileRunning(0),
       runningContainers: whileRunning(app.containers),
-      memorySeconds: Math.round(app.memorySeconds),
-      vcoreSeconds: Math.round(app.vcoreSeconds),
+      memorySeconds: rm.wallSeconds(app.memorySeconds),
+      vcoreSeconds: rm.wallSeconds(app.vcoreSeconds),
       queueUsagePercentage: percent(used.memory, guarantees.get(app.queue) ?? 0),
       clusterUsagePercentage: percent(used.memory, cluster.total.memory),
-      resourceSecondsMap: secondsMap(app.vcoreSeconds),
+      resourceSecondsMap: secondsMap(rm.wallSeconds(app.vcoreSeconds)),
       preemptedResourceMB: preempted.resource.memory,
       preemptedResourceVCores: preempted.resource.vcores,
       numNonAMContainerPreempted: preempted.tasks,
       numAMContainerPreempted: preempted.ams,
-      preemptedMemorySeconds: Math.round(preempted.memorySeconds),
-      preemptedVcoreSeconds: Math.round(preempted.vcoreSeconds),
-      preemptedResourceSecondsMap: secondsMap(preempted.vcoreSeconds),
+      preemptedMemorySeconds: rm.wallSeconds(preempted.memorySeconds),
+      preemptedVcoreSeconds: rm.wallSeconds(preempted.vcoreSeconds),
+      preemptedResourceSecondsMap: secondsMap(rm.wallSeconds(preempted.vcoreSeconds)),
       ...(app.asks.length > 0 && { resourceRequests: app.asks.map(requestInfo) }),
       logAggregationStatus: "DISABLED",
       unmanagedApplication: app.unmanaged,

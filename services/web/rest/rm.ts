@@ -51,6 +51,11 @@ export class Rm {
     });
   }
 
+  /** So that an app's totals agree with its timestamps at any speed. */
+  wallSeconds(scenarioSeconds: number): number {
+    return Math.ceil(scenarioSeconds / this.#cluster.speed);
+  }
+
   /** Hadoop gives 0 for a moment that has yet to come. */
   readonly unixMs = (scenarioMs: number | undefined): number =>
     scenarioMs === undefined ? 0 : Math.round(this.#cluster.zeroUnixMs + scenarioMs / this.#cluster.speed);
