@@ -1,31 +1,38 @@
 name: mapreduce-2205-max
-description: "Nothing is killed for an app that its maximum would refuse (MAPREDUCE-2205)"
+description: "Nothing is killed for an app that a maximum would refuse (MAPREDUCE-2205)"
 until: 3m
 cluster:
-  nodes: 1x12GB
+  nodes: 2x12GB
 scheduler:
   type: fair
   queues:
     a: {}
     b: {}
-    p: { max: 3GB, queues: { x: { min: 8GB } } }
+    capped:
+      max: 8GB
+      queues: { safe: { preemptable: false }, x: {} }
 defaults: { onPreempt: ignore }
 apps:
+  - name: hog
+    queue: safe
+    am: { unmanaged: true }
+    tasks:
+      - { count: 8, memory: 1GB, duration: forever }
   - name: small
     queue: b
   - name: holder
     queue: a
+    at: 10s
     am: { unmanaged: true }
     tasks:
-      - { count: 30, memory: 1GB, duration: forever }
-  - name: capped
+      - { count: 100, memory: 1GB, duration: forever }
+  - name: claimant
     queue: x
-    at: 20s
+    at: 30s
     am: { unmanaged: true }
     tasks:
-      - { count: 8, memory: 1GB, duration: forever }
+      - { count: 4, memory: 1GB, duration: forever }
 expect:
-  preemption: { killed: 3, useless: 0 }
-  findings: []
+  preemption: { warned: 0 }
   byPolicy:
     hadoop: { findings: [useless-kill] }

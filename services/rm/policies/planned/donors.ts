@@ -29,11 +29,7 @@ export class Donors {
     for (const donor of this.#appsBelow(root, asker)) {
       if (!asker.mayApproach(donor)) continue;
       apps.push(donor);
-      const tasks = this.#tasksOf(donor);
-      while (tasks.at(-1)?.notice) tasks.pop();
-      for (let index = tasks.length - 1, task = tasks[index]; task; task = tasks[--index]) {
-        if (!task.notice) yield task;
-      }
+      yield* this.#tasksOf(donor);
     }
     for (const { app } of apps) {
       const am = app.attempt?.amContainer;
@@ -70,13 +66,16 @@ export class Donors {
     );
   }
 
-  #tasksOf(account: AppAccount): Container[] {
-    let tasks = this.#tasks.get(account);
-    if (!tasks) {
-      tasks = [...account.containers].filter(({ am }) => !am).sort((a, b) => this.#compareCost(b, a));
-      this.#tasks.set(account, tasks);
+  /** Those not yet warned, cheapest first. */
+  *#tasksOf(account: AppAccount): Generator<Container> {
+    const tasks =
+      this.#tasks.get(account) ??
+      [...account.containers].filter(({ am }) => !am).sort((a, b) => this.#compareCost(b, a));
+    this.#tasks.set(account, tasks);
+    while (tasks.at(-1)?.notice) tasks.pop();
+    for (let index = tasks.length - 1, task = tasks[index]; task; task = tasks[--index]) {
+      if (!task.notice) yield task;
     }
-    return tasks;
   }
 
   /** Negative if the first container is earlier in the list. */

@@ -118,8 +118,7 @@ export class Round {
     const { account, size } = ask;
     if (!account || this.#refusedByOwnLimit(account, size) || queueAtMaxLater(account.queue, size)) return;
     const node = this.#nodeWithRoom(ask, "later");
-    const giver = contested(account.queue, this.#cluster) ? account : account.queue;
-    if (!node || giver.warned.count > 0) return;
+    if (!node) return;
     this.#pencil(ask, node);
     this.#steps.push({ ask, node, firm: false, notices: [] });
   }

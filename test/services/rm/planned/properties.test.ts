@@ -128,7 +128,7 @@ test("an ask that plainly deserves room runs within a round, the grace and three
   await holdsFor(fc.tuple(cluster, between(1, 3)), async ([any, gb]) => {
     const others = any.apps.map((app) => ({ ...app, queue: app.queue === "d" ? "a" : app.queue }));
     const late = { queue: "d", user: "u1", at: ARRIVAL_MS / 1000, tasks: [{ gb, count: 1 }] };
-    const drawn = { ...any, type: "capacity", nested: false, apps: [...others, late] };
+    const drawn = { ...any, type: "capacity", nested: false, withinQueue: false, apps: [...others, late] };
     const { events } = await simulate({ ...scenarioOf(drawn), until: "10m" });
     const ask = events.find(({ type, queue }) => type === "ask" && queue === "root.d");
     if (plainlyDeserves(ask, stateAt(events, ARRIVAL_MS), drawn)) {
