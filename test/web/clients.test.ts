@@ -20,8 +20,8 @@ test("the unmodified yarn-api-client lists, submits and kills", async () => {
 });
 
 test("promtool accepts the metrics, hostile names and all", async () => {
-  const { url, settled } = await startCluster();
-  await settled();
+  const { url, contend } = await startCluster();
+  await contend();
   const input = await (await fetch(`${url}/metrics`)).text();
   expect(input).toContain('name="</script><script>document.title=\\"owned\\"');
   expect(await execa({ input, reject: false })`promtool check metrics`).toMatchObject({

@@ -7,8 +7,9 @@ import { card, openPage } from "./browser.ts";
 
 test("the dashboard follows a cluster, explains a kill, and says when the cluster has gone", async () => {
   const { page, requested } = await openPage();
-  const { url, stop } = await startCluster();
+  const { url, stop, contend } = await startCluster();
   await page.goto(`${url}/cluster`);
+  await contend();
   await card(page, "Warned containers").getByText("killed").nth(1).waitFor();
   await card(page, "Warned containers")
     .getByRole("button", { name: /^container_/ })
@@ -33,8 +34,8 @@ async function tryToSend({ url, method, body }) {
 }
 
 test("another site cannot submit or kill, from its own origin or by rebinding its name", async () => {
-  const { url, get, newId, settled } = await startCluster();
-  await settled();
+  const { url, get, newId, contend } = await startCluster();
+  await contend();
   const site = createServer((_, reply) =>
     reply.writeHead(200, { "Content-Type": "text/html" }).end("<p>Hello"),
   );

@@ -7,7 +7,7 @@ export const HOSTILE = `</script><script>document.title="owned"</script><img src
 
 export const CONTENDED = {
   name: "contended",
-  cluster: { nodes: "2x4GB" },
+  cluster: { nodes: "2x4GB", lease: "1h" },
   preemption: { interval: "1s", grace: "2s" },
   scheduler: {
     queues: { batch: { capacity: 50 }, serve: { capacity: 50, queues: { web: { capacity: 100 } } } },
@@ -31,7 +31,11 @@ export const CONTENDED = {
 
 export const JSON_BODY = { "Content-Type": "application/json" };
 
-export async function startCluster(scenario: object = CONTENDED, flags: string[] = []) {
+export const workload = (value) => ({ environment: { entry: [{ key: "USURP_APP", value }] } });
+
+const [hog, claimant] = CONTENDED.apps;
+
+export async function startCluster(scenario: object = { ...CONTENDED, apps: [hog] }, flags: string[] = []) {
   const up = await startUp(scenario, ["--speed", "10", ...flags]);
   const rest = (path, method = "GET", body = undefined) =>
     fetch(`${up.url}/ws/v1/cluster${path}`, {
@@ -42,8 +46,17 @@ export async function startCluster(scenario: object = CONTENDED, flags: string[]
   const get = async (path) => (await rest(path)).json();
   const newId = async () => (await (await rest("/apps/new-application", "POST")).json())["application-id"];
   const until = (path, expected) => expect.poll(() => get(path), PATIENTLY).toMatchObject(expected);
-  /** Until both apps of `CONTENDED` have all that they will get. */
-  const settled = () =>
-    until("/apps", { apps: { app: [{ numNonAMContainerPreempted: 2 }, { allocatedMB: 2048 }] } });
-  return { ...up, rest, get, newId, until, settled };
+  /** Submits the claimant once the cluster is full, however long that takes, and waits until it has its share. */
+  async function contend() {
+    await until("/metrics", { clusterMetrics: { availableMB: 0, allocatedMB: 8192 } });
+    await rest("/apps", "POST", {
+      "application-id": await newId(),
+      "application-name": claimant.name,
+      queue: claimant.queue,
+      "unmanaged-AM": true,
+      "am-container-spec": workload(JSON.stringify({ tasks: claimant.tasks })),
+    });
+    await until("/apps", { apps: { app: [{ numNonAMContainerPreempted: 2 }, { allocatedMB: 2048 }] } });
+  }
+  return { ...up, rest, get, newId, until, contend };
 }

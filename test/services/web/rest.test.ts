@@ -1,16 +1,14 @@
 import { expect, test } from "vitest";
-import { CONTENDED, HOSTILE, JSON_BODY, startCluster } from "./cluster.ts";
+import { CONTENDED, HOSTILE, JSON_BODY, startCluster, workload } from "./cluster.ts";
 import { fieldsOf } from "./fields.ts";
 // The fields in the replies of a real Hadoop 3.4.1 ResourceManager, with apps running and ended.
 import hadoop from "./fixtures/hadoop-fields.json" with { type: "json" };
 
-const workload = (value) => ({ environment: { entry: [{ key: "USURP_APP", value }] } });
-
 const expectFieldsOf = (name, ...replies) => expect(fieldsOf(...replies)).toEqual(hadoop[name]);
 
 test("a cluster under the capacity scheduler answers as a ResourceManager does", async () => {
-  const { get, rest, newId, until, settled, url, stop } = await startCluster();
-  await settled();
+  const { get, rest, newId, until, contend, url, stop } = await startCluster();
+  await contend();
 
   expect((await get("/metrics")).clusterMetrics).toMatchObject({
     ...{ appsRunning: 2, activeNodes: 2, totalMB: 8192, allocatedMB: 8192, availableMB: 0 },
