@@ -8,6 +8,7 @@ export const LIMITS = {
   apps: { most: 1_000_000, of: "apps" },
   tasks: { most: 1_000_000_000, of: "tasks" },
   taskGroups: { most: 5_000_000, of: "task groups" },
+  size: { most: 2 ** 31, of: "MB or vcores in a node or a container" },
   queues: { most: 50_000, of: "queues" },
   queueDepth: { most: 50, of: "levels of queues" },
   nesting: { most: 120, of: "levels of nesting" },

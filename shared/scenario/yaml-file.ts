@@ -12,7 +12,8 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
   const [error] = document.errors;
   if (error?.message.includes("call stack")) checkLimit("nesting", Infinity, { file });
   if (error) throw new InputError(`not valid YAML: ${error.message}`, { file, line: lineAt(error.pos[0]) });
-  const value: unknown = expanded(document, { file }) ?? {};
+  const value = expanded(document, { file });
+  if (value === null) throw new InputError("the file is empty", { file });
   if (!isMapping(value)) {
     throw new InputError("a scenario is a YAML mapping, with keys such as cluster, scheduler and apps", {
       file,

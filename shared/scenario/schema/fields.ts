@@ -25,10 +25,15 @@ const isEndless = (value: unknown) =>
   value === Infinity || (typeof value === "string" && /^(never|forever|off|unlimited)$/i.test(value));
 const orEndless = (read: (value: unknown) => number | undefined) => (value: unknown) =>
   isEndless(value) ? Infinity : read(value);
-const between = (min: number, max: number) => (value: unknown) =>
-  typeof value === "number" && value >= min && value <= max ? value : undefined;
-const wholeFrom = (min: number) => (value: unknown) =>
-  Number.isSafeInteger(value) ? between(min, Infinity)(value) : undefined;
+/** A number may be in quotes. */
+const between = (min: number, max: number) => (input: unknown) => {
+  const value = typeof input === "string" && /^-?\d+(\.\d+)?$/.test(input) ? Number(input) : input;
+  return typeof value === "number" && value >= min && value <= max ? value : undefined;
+};
+const wholeFrom = (min: number) => (input: unknown) => {
+  const value = between(min, Infinity)(input);
+  return Number.isSafeInteger(value) ? value : undefined;
+};
 export const readAmount = between(0, Number.MAX_SAFE_INTEGER);
 
 export const duration = field("a duration with its unit, such as 500ms, 15s or 2m", parseDuration);

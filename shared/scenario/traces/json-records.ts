@@ -3,6 +3,7 @@ import { isMapping, type Mapping } from "../draft.ts";
 import { InputError, quote, type Where } from "../input-error.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
 import type { Chunks } from "./bytes.ts";
+import { asName } from "./trace.ts";
 
 const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('\n"\\{}');
 /** Between records: white space, a byte-order mark, and the punctuation of a list of them. */
@@ -16,6 +17,11 @@ export class Fields {
   constructor(values: Mapping, where: Where) {
     this.values = values;
     this.where = where;
+  }
+
+  /** The same, for a record that shares its line with others: a mistake then names it. */
+  namedBy(key: string): Fields {
+    return new Fields(this.values, { ...this.where, key: this.text(key) });
   }
 
   has(key: string): boolean {
@@ -41,7 +47,7 @@ export class Fields {
   /** Empty text counts as missing. */
   text(key: string): string | undefined {
     const value = this.values[key] ?? "";
-    if (typeof value !== "object") return String(value).trim() || undefined;
+    if (typeof value !== "object") return asName(String(value)) || undefined;
     throw this.error(key, `must be text, not ${quote(value)}`);
   }
 
@@ -65,11 +71,11 @@ export class Fields {
   }
 
   missing(key: string): never {
-    throw this.error(key, "is missing from the record that starts on this line");
+    throw this.error(key, "is missing from this record");
   }
 
   error(key: string, problem: string): InputError {
-    return new InputError(problem, { ...this.where, key });
+    return new InputError(problem, { ...this.where, key: this.where.key ? `${this.where.key} ${key}` : key });
   }
 }
 

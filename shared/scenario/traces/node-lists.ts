@@ -5,6 +5,7 @@ import { checkLimit } from "../limits.ts";
 import type { NodeGroup } from "../schema/settings.ts";
 import { openBytes } from "./bytes.ts";
 import { type Fields, jsonRecords } from "./json-records.ts";
+import { checkSize } from "./trace.ts";
 
 export interface NodeList {
   /** Those with no size take SLS's. */
@@ -25,6 +26,10 @@ export async function readNodeList(file: string): Promise<NodeList> {
       throw new InputError("this is neither an SLS topology nor a saved /ws/v1/cluster/nodes", record.where);
     checkLimit("nodes", list.nodes.length, record.where);
   }
+  for (const node of list.nodes) checkSize(node, { file });
+  const empty = list.nodes.filter(({ memory }) => memory === 0).length;
+  if (empty > 0) list.notes.push(`${formatCountOf(empty, "node")} left out for having no memory.`);
+  list.nodes = list.nodes.filter(({ memory }) => memory !== 0);
   if (list.nodes.length === 0) throw new InputError("the file lists no running node", { file });
   nameApart(list.nodes);
   return { ...list, notes: [...new Set(list.notes)] };

@@ -34,7 +34,7 @@ const WIND_DOWN_MS = 2000;
 
 export function readSavedApps(record: Fields, trace: Trace, options: TraceOptions): void {
   const listed = record.object("apps")?.objects("app") ?? [];
-  const apps = listed.flatMap((app) => readApp(app, trace) ?? []);
+  const apps = listed.flatMap((app) => readApp(app.namedBy("id"), trace) ?? []);
   const { amMemory, clusterMemory = options.clusterMb } = options.savedApps;
   const meanLoadMb = loadOf(apps);
   trace.isDated = true;

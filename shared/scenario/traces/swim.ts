@@ -4,7 +4,7 @@ import type { TaskGroup } from "../../protocol/work.ts";
 import { InputError, quote, type Where } from "../input-error.ts";
 import type { SwimModel } from "../schema/workload.ts";
 import { type Chunks, wholeLines } from "./bytes.ts";
-import { MAP, REDUCE, reducesAfterMaps, type Trace } from "./trace.ts";
+import { asName, MAP, REDUCE, reducesAfterMaps, type Trace } from "./trace.ts";
 
 const MB = 2 ** 20;
 const COLUMNS = ["name", "submit time", "gap", "input bytes", "shuffle bytes", "output bytes"];
@@ -38,7 +38,9 @@ export async function readSwim(chunks: Chunks, file: string, trace: Trace, model
       const cells = cellsOf(text);
       // Above the first job, a line with no figures is a title or a header.
       hasBegun ||= numbersIn(cells) > 1;
-      if (hasBegun) addJob(cells, { file, line }, trace, model);
+      if (/^(grand )?(totals?|sum):?$/i.test(cells[0] ?? ""))
+        trace.tally("row", "of totals left out", `line ${line}`);
+      else if (hasBegun) addJob(cells, { file, line }, trace, model);
     }
   }
 }
@@ -63,7 +65,7 @@ function addJob(cells: string[], where: Where, trace: Trace, model: SwimModel) {
   if (reduces > 0) tasks.push({ ...REDUCE, ...phase(shuffle, reduces, model.reduceMemory) });
   const index = trace.jobs.length;
   const job = {
-    name: cells[0] || `job${index}`,
+    name: asName(cells[0] ?? "") || `job${index}`,
     queue: undefined,
     user: `user${(index % model.users) + 1}`,
     atMs: Math.round(seconds * 1000),

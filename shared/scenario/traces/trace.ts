@@ -1,7 +1,7 @@
 import { formatCountOf } from "../../format/units.ts";
 import type { Resource } from "../../protocol/resource.ts";
 import type { TaskGroup } from "../../protocol/work.ts";
-import { InputError, type Where } from "../input-error.ts";
+import type { Where } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { AppSpec } from "../model.ts";
 import type { NodeGroup } from "../schema/settings.ts";
@@ -51,11 +51,9 @@ export class Trace {
     this.reserve(job.tasks.length, where);
     this.#groups += job.tasks.length;
     for (const { count } of job.tasks) this.#tasks += count;
+    for (const size of [job.am, ...job.tasks]) checkSize(size, where);
     checkLimit("tasks", this.#tasks, where);
     checkLimit("apps", this.jobs.push(job), where);
-    if (/\p{Cc}/u.test(job.name + job.user + job.queue)) job.name = job.name.replace(/\p{Cc}+/gu, " ");
-    if (/\p{Cc}/u.test(job.user + job.queue))
-      throw new InputError("a user or queue has a control character", where);
   }
 
   /** Refuses, before they are made, more task groups than the limit allows. */
@@ -66,7 +64,7 @@ export class Trace {
   /** Takes `/rack/host` or `host`, and returns the host. */
   addHost(path: string): string {
     const slash = path.lastIndexOf("/");
-    const name = path.slice(slash + 1);
+    const name = path.slice(slash + 1) || "null";
     const known = this.nodes.get(name)?.name;
     if (known !== undefined) return known;
     this.nodes.set(name, { count: 1, name, rack: slash > 0 ? path.slice(0, slash) : undefined });
@@ -99,6 +97,19 @@ export class Trace {
     );
     return [...this.#notes, ...tallies];
   }
+}
+
+const LONGEST_NAME = 250;
+
+/** Text from a trace as a scenario can hold it. Hive, for one, names an app by its query. */
+export const asName = (text: string) =>
+  text
+    .replace(/\p{Cc}+/gu, " ")
+    .trim()
+    .slice(0, LONGEST_NAME);
+
+export function checkSize({ memory = 0, vcores = 0 }: Partial<Resource>, where: Where): void {
+  checkLimit("size", Math.max(memory, vcores), where);
 }
 
 /** Reduces wait for every map, if there is one. */

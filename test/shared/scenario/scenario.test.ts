@@ -113,6 +113,11 @@ describe("a scenario", () => {
     expect(await load(`\ufeff${SCENARIO.replaceAll("\n", "\r\n")}`)).toMatchObject(clean);
   });
 
+  test("takes a number in quotes, but not an empty file", async () => {
+    expect((await load('seed: "12"')).seed).toBe(12);
+    expect(await refusal(load("# nothing yet\n"))).toBe("s.yaml: the file is empty");
+  });
+
   test("loads if it is shipped, by its name", async () => {
     for (const { name, description } of shippedScenarios()) {
       expect(description, name).toMatch(/^.+$/);

@@ -1,7 +1,7 @@
 import type { Resource } from "../../../protocol/resource.ts";
 import { checkLimit } from "../../limits.ts";
 import type { NodeGroup } from "../../schema/settings.ts";
-import { RACK_OF } from "../trace.ts";
+import { asName, RACK_OF } from "../trace.ts";
 import { type Locality, LoggedApp, type LoggedContainer } from "./logged-app.ts";
 
 const HOUR_MS = 3_600_000;
@@ -14,7 +14,7 @@ const REPORTING_DELAY_MS = 500;
 const ENDINGS = new Set(["COMPLETED", "RELEASED", "KILLED", "EXPIRED"]);
 
 /** Blocks are read as Latin-1, for speed. This decodes a piece, as a copy that does not keep its block alive. */
-export const kept = (piece = "") => Buffer.from(piece, "latin1").toString();
+export const kept = (piece = "") => asName(Buffer.from(piece, "latin1").toString());
 
 /** Memory in use, in the cluster or one queue. */
 class Load {
@@ -41,6 +41,7 @@ export class History {
   readonly racks = new Map<string, string>();
   /** Containers that ended in the log but began before it. */
   earlierContainers = 0;
+  unsizedContainers = 0;
   nodesRegistered = 0;
   nowMs = -Infinity;
 
@@ -166,6 +167,7 @@ export class History {
   #end(id: string, fate: Parameters<LoggedApp["endTask"]>[1], atMs: number) {
     const { app, task, size, queue, acquiredMs = atMs } = this.#containers.get(id) ?? {};
     this.#containers.delete(id);
+    if (!size) this.unsizedContainers++;
     if (!size || !queue) return;
     this.#cluster.free(size.memory, this.#clusterMb * FULL_CLUSTER, atMs);
     queue.free(size.memory, queue.peakMb * FULL_QUEUE, atMs);

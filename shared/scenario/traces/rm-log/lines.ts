@@ -6,7 +6,7 @@ type Handler = (history: History, match: string[], atMs: number) => void;
 
 const CONTAINER = String.raw`(container_(?:e\d+_)?\d+_\d+_\d+_\d+)`;
 const APP = String.raw`application_(\d+_\d+)`;
-const SIZE = String.raw`<memory:(-?\d+), vCores:(-?\d+)[^>]*>`;
+const SIZE = String.raw`<memory:(-?\d{1,9}), vCores:(-?\d{1,9})[^>]*>`;
 const TIME = /^\W{0,4}(\d\d(?:\d\d)?)[-/](\d\d)[-/](\d\d)[ T](\d\d):(\d\d):(\d\d)(?:[,.](\d{3}))?/;
 
 const size = (memory = "", vcores = ""): Resource => ({ memory: Number(memory), vcores: Number(vcores) });

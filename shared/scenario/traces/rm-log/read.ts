@@ -49,6 +49,12 @@ export async function readLog(pieces: Opened[], trace: Trace): Promise<void> {
       `${formatCountOf(history.earlierContainers, "container")} left out for starting before the log does.`,
     );
   }
+  if (history.unsizedContainers > 0) {
+    const advice = "Under the fair scheduler, sizes are in RMAuditLogger's lines: log those to the same file";
+    trace.note(
+      `${formatCountOf(history.unsizedContainers, "container")} left out for having no size in the log. ${advice}.`,
+    );
+  }
   for (const [digits, app] of history.apps) {
     const job = jobOf(`application_${digits}`, app, history.nowMs, trace);
     if (job) trace.add(job, { file: pieces[0]?.file ?? "" });
@@ -73,8 +79,8 @@ function jobOf(id: string, app: LoggedApp, logEndMs: number, trace: Trace): Trac
   const isWhole = submittedMs !== undefined && endedMs !== undefined;
   return {
     name: app.name || id,
-    queue: queue ?? "default",
-    user: app.user ?? "default",
+    queue: queue || "default",
+    user: app.user || "default",
     atMs: submittedMs ?? app.firstSeenMs,
     priority: app.priority || undefined,
     am: am?.size && !alone ? am.size : NO_AM,

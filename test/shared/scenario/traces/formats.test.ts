@@ -174,6 +174,7 @@ describe("SWIM", () => {
     ["a title, a header and empty rows", `My trace\nname\ttime\tgap\tin\tshuffle\tout\n\n${SWIM}\t\t\n`],
     ["CRLF, a byte-order mark and paths", `\ufeff${SWIM.replaceAll("\n", "\tin\t\r\n")}`],
     ["commas and quotes", SWIM.replace(/\w+/g, '"$&"').replaceAll("\t", ",")],
+    ["a row of totals", `${SWIM}Total\t14\t9\t402653184\t1610612736\t7`],
     ["spaces", SWIM.replaceAll("\t", "   ").trim()],
   ])("reads the same with %s", async (_, text) => {
     expect((await traced(text, { nodes })).apps).toEqual((await traced(SWIM, { nodes })).apps);
@@ -238,6 +239,11 @@ describe("a saved list of apps", () => {
     await fc.assert(fc.asyncProperty(...apps, keeps), { seed: 1, numRuns: 40 });
   });
 
+  test("makes a query into a name", async () => {
+    const [{ name }] = (await read([savedApp({ name: `select *\r\nfrom t ${"x".repeat(2000)}` })])).apps;
+    expect([name.slice(0, 15), name.length]).toEqual(["select * from t", 250]);
+  });
+
   test("says which apps never ran or had not ended", async () => {
     const running = savedApp({ id: "application_1_0002", finishedTime: 0, elapsedTime: 50_000 });
     const { apps, notes } = await read([savedApp({ memorySeconds: 0 }), running]);
@@ -254,6 +260,10 @@ test("a topology gives racks, sizes and labels", async () => {
     { name: "a-2", rack: "/r2", memory: 10_240, vcores: 10, label: "" },
   ]);
   expect(scheduler.sharedLabels).toEqual(["gpu"]);
+});
+
+test("a node that was resized to nothing is left out", async () => {
+  expect((await nodesIn(SAVED_NODES.replace("8192", "0"))).nodes).toMatchObject([{ name: "h2" }]);
 });
 
 test("a saved list of nodes gives those that run, from Hadoop 3 or 2", async () => {

@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { loadScenario } from "../../../../shared/scenario/load.ts";
 import { logWriter, sampleLog } from "../samples.ts";
-import { files, traced } from "../support.ts";
+import { files, refusal, traced } from "../support.ts";
 
 const shapeOf = ({ tasks }) =>
   tasks.map(({ memory, durationMs, after, atMs }) => [memory / 1024, durationMs / 1000, after, atMs]);
@@ -83,6 +83,18 @@ test("a log that starts or ends inside an app says what is left out", async () =
   expect(shapeOf(early.apps[0]).map(([, seconds]) => seconds)).toEqual([20, 10]);
   expect(early.apps[0].recorded).toBeUndefined();
   expect(early.notes.join()).toMatch(/still ran when the log ends/);
+});
+
+test("under Hadoop 3's fair scheduler, sizes come from the audit lines or are missed aloud", async () => {
+  const text = sampleLog().text();
+  const audit = "USER=ann\tOPERATION=AM Allocated Container\tCONTAINERID=$1\tRESOURCE=$2\tQUEUENAME=root.a";
+  const assigned = /Assigned container (\S+) of capacity (<.*?>).*/g;
+  expect(shapeOf((await traced(text.replace(assigned, audit))).apps[0])).toEqual(
+    shapeOf((await traced(text)).apps[0]),
+  );
+  expect(await refusal(traced(text.replace(assigned, "")))).toMatch(
+    /5 containers left out for having no size/,
+  );
 });
 
 test("other layouts, and the end of summer time, change nothing", async () => {
