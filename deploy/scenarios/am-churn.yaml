@@ -24,3 +24,6 @@ expect:
   queues: { root.b: { usedMb: 90GB } }
   events:
     - { match: { type: container, am: true, exit: -102 }, count: 2 }
+  byPolicy:
+    # Hadoop holds the other two AMs back: its AM limit has yet to learn that the queue may borrow.
+    hadoop: { apps: { failed: 0 }, queues: { root.b: { usedMb: 90GB } }, preemption: { killed: 0 } }

@@ -117,6 +117,8 @@ export class Asker {
   /** Whether the ask has a right to room that is already being taken from the donor for someone else. */
   deserves(donor: AppAccount): boolean {
     const pair = rivalBranches(this.account, donor, this.#cluster);
-    return pair !== undefined && (this.within(pair[0]) || this.justify(donor, false) !== undefined);
+    return (
+      pair !== undefined && (this.within(pair[0]) || (this.justify(donor, false) ?? "balance") !== "balance")
+    );
   }
 }

@@ -11,7 +11,7 @@ import {
   type Node,
 } from "../../policy.ts";
 import { clearing, isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
-import type { Step } from "./round.ts";
+import { noticesOf, type Step } from "./step.ts";
 
 /** Claims and their notices, from the round that makes them to a grant and a kill, or a cancel. */
 export class Claims {
@@ -42,21 +42,25 @@ export class Claims {
   carryOut(steps: readonly Step[]): void {
     const cluster = this.#cluster;
     const { observeOnly, graceMs } = cluster.preemption;
-    for (const { ask, node, firm, notices } of steps) {
-      const claim = observeOnly ? undefined : cluster.hold("claim", ask, node);
-      for (const [container, notice] of notices) cluster.warn(container, notice);
-      if (!claim) continue;
-      for (const [container] of notices) this.#shedding.add(container.node);
-      this.claimants.add(ask);
-      if (!firm) continue;
-      claim.dueMs = Math.max(
-        cluster.now(),
-        ...[...node.containers].map(({ notice }) => notice?.deadlineMs ?? 0),
-      );
-      this.repay(ask.app);
+    const victims: Container[] = [];
+    const firm: Hold[] = [];
+    for (const step of steps) {
+      const claim = observeOnly ? undefined : cluster.hold("claim", step.ask, step.node);
+      for (const [container, notice] of noticesOf(step, cluster)) {
+        cluster.warn(container, notice);
+        if (claim) victims.push(container);
+      }
+      if (claim) this.claimants.add(step.ask);
+      if (claim && step.firm) firm.push(claim);
     }
-    const victims = steps.flatMap(({ notices }) => notices.map(([container]) => container));
-    if (victims.length > 0 && !observeOnly) cluster.after(graceMs, () => this.#deadline(victims));
+    for (const { node } of victims) this.#shedding.add(node);
+    for (const claim of firm) {
+      claim.dueMs = cluster.now();
+      for (const { notice } of claim.node.containers)
+        claim.dueMs = Math.max(claim.dueMs, notice?.deadlineMs ?? 0);
+      this.repay(claim.ask.app);
+    }
+    if (victims.length > 0) cluster.after(graceMs, () => this.#deadline(victims));
   }
 
   #deadline(victims: readonly Container[]): void {

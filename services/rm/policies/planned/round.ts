@@ -1,26 +1,18 @@
-import { ANY } from "../../../../shared/protocol/records.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { Account } from "../../ledger/account.ts";
 import { Hold } from "../../ledger/hold.ts";
 import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, exceedsMax, hasOwnMax, queueAtMax } from "../../limits.ts";
-import type { AppAccount, Ask, Cluster, Container, Node, Notice, Partition, Queue } from "../../policy.ts";
+import type { AppAccount, Ask, Cluster, Node, Partition, Queue } from "../../policy.ts";
 import { blocksAsk } from "./allocator.ts";
 import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
 import { asksInOrder } from "./order.ts";
 import { mayClaim, queueAtMaxLater, roomLater, roomNow } from "./room.ts";
-import { markTake, type Solution, search, type Take } from "./search.ts";
+import { markTake, type Solution, search } from "./search.ts";
 import { aboveGuarantee, contested, standing, taskless } from "./standing.ts";
-
-/** A claim to place, and the notices that make room for it. */
-export interface Step {
-  readonly ask: Ask;
-  readonly node: Node;
-  readonly firm: boolean;
-  readonly notices: readonly (readonly [Container, Notice])[];
-}
+import type { Step } from "./step.ts";
 
 /** Asks that any node will do for, and that have one size, can share a search. */
 function shapeOf(ask: Ask): string | Ask {
@@ -35,7 +27,6 @@ export class Round {
   readonly #donors: Donors;
   readonly #steps: Step[] = [];
   readonly #pencilled: Hold[] = [];
-  readonly #takes: Take[] = [];
   /** Nodes with warned containers, whose room may be more than their claims need. It only grows. */
   readonly #shedding: Node[];
   #allNodes: Node[] | undefined;
@@ -60,9 +51,10 @@ export class Round {
     const cluster = this.#cluster;
     for (const ask of asksInOrder(root, cluster, (queue) => queue.spec.leaf && !this.#couldTake(queue)))
       this.#serve(ask);
+    this.#handBackNeedless();
     if (this.#shedding.length > 0) for (const ask of asksInOrder(root, cluster, () => false)) this.#ride(ask);
     for (const hold of this.#pencilled.reverse()) cluster.draft.erase(hold);
-    for (const take of this.#takes) markTake(cluster, take, false);
+    for (const take of this.#steps.flatMap(({ takes }) => takes)) markTake(cluster, take, false);
     return this.#steps;
   }
 
@@ -108,6 +100,11 @@ export class Round {
     const shedding = queueAtMaxLater(account.queue, size) ? undefined : this.#nodeWithRoom(ask, "later");
     const deserved =
       shedding && [...shedding.containers].every((one) => !one.notice || asker.deserves(one.account));
+    // Balance alone is no reason to keep another's notice alive, or to take more while there are leftovers.
+    if (shedding && !deserved && asker.balances) {
+      this.#ride(ask);
+      return;
+    }
     const solution = deserved ? { node: shedding, takes: [] } : this.#search(asker);
     if (solution) this.#claim(asker, solution);
     else this.#explain(asker);
@@ -120,7 +117,7 @@ export class Round {
     const node = this.#nodeWithRoom(ask, "later");
     if (!node) return;
     this.#pencil(ask, node);
-    this.#steps.push({ ask, node, firm: false, notices: [] });
+    this.#steps.push({ ask, node, firm: false, portable: false, takes: [] });
   }
 
   /** Where users and apps can take from each other, the leaf's maximum is an ancestor's like any other. */
@@ -181,40 +178,30 @@ export class Round {
   }
 
   #claim({ ask, account }: Asker, { node, takes }: Solution): void {
-    const { preemption } = this.#cluster;
-    const common = {
-      deadlineMs: this.#cluster.now() + preemption.graceMs,
-      for: account.queue,
-      forApp: ask.app,
-    };
-    // Room elsewhere can stand in only if it would take the whole claim.
     const portable = takes.length === 1 && ask.relaxed && !queueAtMaxLater(account.queue, ask.size);
-    const notices = takes.flatMap(({ victim, withIt, reason }): [Container, Notice][] => {
-      const { memory, vcores } = victim.size;
-      const capability = {
-        memory: Math.max(memory, ask.size.memory),
-        vcores: Math.max(vcores, ask.size.vcores),
-      };
-      const substitute = portable
-        ? { resourceName: ANY, capability }
-        : { resourceName: node.id, capability: victim.size };
-      const tasks = withIt.map((task): [Container, Notice] => [
-        task,
-        { ...common, reason: "with-am", contract: "strict" },
-      ]);
-      return [
-        ...tasks,
-        [victim, { ...common, reason, contract: victim.am ? "strict" : preemption.contract, substitute }],
-      ];
-    });
     for (const take of takes) {
       markTake(this.#cluster, take, true);
-      this.#takes.push(take);
       this.#shedding.push(node, ...take.withIt.map((task) => task.node));
     }
     this.#pencil(ask, node);
     this.#repaid.set(account, (this.#repaid.get(account) ?? 0) + 1);
-    this.#steps.push({ ask, node, firm: true, notices });
+    this.#steps.push({ ask, node, firm: true, portable, takes });
+  }
+
+  /** A later claim's large victim can leave room enough for an earlier claim too. An AM may act on a notice at once. */
+  #handBackNeedless(): void {
+    const takenAms = new Set(
+      this.#steps.flatMap(({ takes }) => takes.flatMap(({ victim }) => (victim.am ? victim.app : []))),
+    );
+    for (const step of this.#steps.toReversed()) {
+      step.takes = step.takes.filter((take) => {
+        const { app, node, account, size } = take.victim;
+        if (takenAms.has(app) || !fits(size, roomLater(node)) || queueAtMaxLater(account.queue, size))
+          return true;
+        markTake(this.#cluster, take, false);
+        return false;
+      });
+    }
   }
 
   #explain({ ask, account: { queue }, shareIsDue }: Asker): void {

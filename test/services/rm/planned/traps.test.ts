@@ -138,3 +138,12 @@ test("nothing waits for room that AMs hold, since their apps may need it to fini
   });
   expect(summary.apps.succeeded).toBe(2);
 });
+
+test("a victim that a later claim's larger one makes needless is never warned", async () => {
+  const apps = [
+    app("a", 0, [task(4, { require: ["n1"] }), task(2, { require: ["n2"] }), task(1, { at: "5s" })]),
+    app("b", 10, [task(1, { priority: 1 }), task(3, { priority: 2 })]),
+  ];
+  const result = await run([5, 2], apps, { queues: { a: { capacity: 10 }, b: { capacity: 90 } } });
+  expect(result).toMatchObject({ warned: 1, killed: 1, gb: { a: 3, b: 4 } });
+});
