@@ -11,6 +11,10 @@ import type { ComparisonView, ConformanceView } from "./view.ts";
 /** Up to this many containers, those that were left alone have their stories too. */
 const SMALL_RUN = 2000;
 
+const ROTATED =
+  "The log was rotated. The figures cover the whole run, but the charts start at the last rotation, " +
+  "and lack the containers that were granted before it.";
+
 /** Checks the run again as it goes, so that the page shows only what the log bears out. */
 export function writeRunPage(file: string, { scenario, snapshot, folder, wallMs }: SavedRun): void {
   const checker = new Checker(scenario, { snapshot });
@@ -19,7 +23,9 @@ export function writeRunPage(file: string, { scenario, snapshot, folder, wallMs 
     recorder.observe(event);
     checker.observe(event);
   }
-  const run = { summary: checker.summary({ wallMs }), timeline: recorder.timeline() };
+  const summary = checker.summary({ wallMs });
+  const notes = snapshot ? [...summary.notes, ROTATED] : summary.notes;
+  const run = { summary: { ...summary, notes }, timeline: recorder.timeline() };
   const { containers } = run.timeline;
   const told = containers.filter(({ warned }) => warned || containers.length <= SMALL_RUN);
   const stories = Object.fromEntries(told.map(({ id }) => [id, recorder.storyOf(id)]));
