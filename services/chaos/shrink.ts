@@ -12,7 +12,9 @@ export interface Specimen {
 }
 
 /** A simpler scenario may need its heartbeats and faults to fall a little differently to meet the same race. */
-const RETIMINGS = 30;
+const RETIMINGS_OF_FEW = 15;
+const RETIMINGS_OF_MANY = 150;
+const FEW = 2;
 const LONGEST_CPU_MS = 60_000;
 
 /** Simplifies a scenario for as long as it breaks the same rule. */
@@ -43,8 +45,10 @@ export async function shrink(
     return smallest !== before;
   };
 
-  const retimings = ({ document, major }: Simplification) =>
-    major ? Array.from({ length: RETIMINGS }, (_, seed) => retimed(document, seed)) : [];
+  const retimings = ({ document, outOf }: Simplification) => {
+    const length = outOf === undefined ? 0 : outOf > FEW ? RETIMINGS_OF_MANY : RETIMINGS_OF_FEW;
+    return Array.from({ length }, (_, seed) => retimed(document, seed));
+  };
   while ((await sweep(({ document }) => [document])) || (await sweep(retimings)));
   return smallest;
 }

@@ -7,8 +7,8 @@ type Tree = Record<Key, unknown>;
 
 export interface Simplification {
   document: object;
-  /** Whether it is worth trying with other timings, since it takes out a node, an app or a fault. */
-  major: boolean;
+  /** If it takes out nodes, apps or faults, how many of them there were. */
+  outOf?: number;
 }
 
 /** Without these a fault would never heal, or a scenario would be another one. */
@@ -49,17 +49,21 @@ export function* simplifications(document: object): Generator<Simplification> {
     if (!Array.isArray(items)) continue;
     for (const rest of shorter(items)) {
       const gone = items.filter((item) => !rest.includes(item));
-      yield { document: renamed(replaced(document, path, rest) as object, gone, rest[0]), major: true };
+      yield {
+        document: renamed(replaced(document, path, rest) as object, gone, rest[0]),
+        outOf: items.length,
+      };
     }
   }
   yield* details(document, []);
 }
 
-/** The same scenario under another seed, with some of its times and counts of matches moved. */
+/** The same scenario under another seed, with some of its times and counts moved. */
 export function retimed(document: object, seed: number): object {
   const dice = new Dice(seed, "retiming");
   const move = (key: string, value: unknown) => {
     if (key === "nth" && dice.chance(0.5)) return dice.between(1, Number(value));
+    if (key === "count" && dice.chance(0.3)) return dice.between(1, 2 * Number(value));
     const ms = key === "at" || key === "duration" ? parseDuration(value) : undefined;
     return ms && dice.chance(0.3) ? formatDuration(dice.between(1, Math.ceil(ms / 500)) * 1000) : value;
   };
@@ -82,7 +86,6 @@ function* details(document: object, path: readonly Key[]): Generator<Simplificat
   const value = at(document, path);
   const minor = (where: readonly Key[], replacement: unknown) => ({
     document: replaced(document, where, replacement) as object,
-    major: false,
   });
   if (Array.isArray(value)) {
     if (path.at(-1) === "tasks") for (const rest of shorter(value)) yield minor(path, rest);

@@ -93,17 +93,8 @@ export const BUGS = {
       "machine.cleanUp(kill.containerId, -106,",
     ],
   ],
-  "an NM acknowledges a checkpoint that it could not write": [
-    [
-      "services/nm/emulated-task.ts",
-      "context.store.put(app, this.#storeName, serial, progressMs,",
-      '(this.#host.impairment.fail ? (...all) => all.at(-1)("stored") : context.store.put.bind(context.store))(app, this.#storeName, serial, progressMs,',
-    ],
-    [
-      "services/nm/emulated-task.ts",
-      "if (impairment.fail) this.#settleSave(",
-      "if (false) this.#settleSave(",
-    ],
+  "a checkpoint is found only on the node that saved it": [
+    ["services/nm/emulated-task.ts", "get #storeName(): string { return", "$& this.#host.context.address +"],
   ],
   "an AM does not repeat its asks to a new RM": [["services/am/am-client.ts", "this.asks.resend();", ""]],
   "an AM starts a container that came with its own kill": [
