@@ -1,6 +1,6 @@
-/** Puts the item after any that equal it. */
-export function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => number): void {
-  let low = 0;
+/** Puts the item after any that equal it, and no earlier than `from`. */
+export function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => number, from = 0): void {
+  let low = from;
   let high = list.length;
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,5 +1,6 @@
 /** The list of candidates: tasks before AMs, then the reverse of the serving order, then the least work lost. */
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
+import { insertSorted } from "../../ledger/lists.ts";
 import type { Cluster, Container } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import { Rank } from "./order.ts";
@@ -17,6 +18,8 @@ export class Donors {
   readonly #now: number;
   /** Each app's tasks, dearest first, so that taken ones come off the end. */
   readonly #tasks = new Map<AppAccount, Container[]>();
+  /** Each account's children, in the order of the list. */
+  readonly #ranks = new Map<Account, Rank<Account>[]>();
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -42,21 +45,34 @@ export class Donors {
     if (account instanceof AppAccount) return yield account;
     let own: Account | undefined = asker?.account;
     while (own && own.parent !== account) own = own.parent;
-    const mayGive = (child: Account) =>
-      child.used.count > child.warned.count &&
-      (!own || child === own || !(child instanceof Queue) || asker?.couldTakeFrom(own, child));
-    // The first usually suffices, so each is found when needed, and nothing is sorted.
-    const ranks = childrenOf(account).flatMap((child, index) =>
-      mayGive(child) ? new Rank(child, index) : [],
-    );
-    while (ranks.length > 0) {
-      const last = ranks.reduce((a, b) => (this.#compareSiblings(a, b) <= 0 ? a : b));
-      ranks.splice(ranks.indexOf(last), 1);
-      yield* this.#appsBelow(last.account, last.account === own ? asker : undefined);
+    const ranks = this.#ranksBelow(account);
+    for (let index = 0, rank = ranks[0]; rank; rank = ranks[index]) {
+      // A take lowers its donor, which finds its new place only when its old one comes up.
+      if (rank.update()) {
+        ranks.splice(index, 1);
+        insertSorted(ranks, rank, this.#compareSiblings, index);
+        continue;
+      }
+      index++;
+      const child = rank.account;
+      if (child.used.count === child.warned.count) continue;
+      if (child === own) yield* this.#appsBelow(child, asker);
+      else if (!own || !(child instanceof Queue) || asker?.couldTakeFrom(own, child))
+        yield* this.#appsBelow(child, undefined);
     }
   }
 
-  #compareSiblings(a: Rank<Account>, b: Rank<Account>): number {
+  #ranksBelow(account: Account): Rank<Account>[] {
+    const ranks =
+      this.#ranks.get(account) ??
+      childrenOf(account)
+        .flatMap((child, index) => (child.used.count > 0 ? new Rank(child, index) : []))
+        .sort(this.#compareSiblings);
+    this.#ranks.set(account, ranks);
+    return ranks;
+  }
+
+  readonly #compareSiblings = (a: Rank<Account>, b: Rank<Account>): number => {
     const [first, second] = [a.account, b.account];
     if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b, a);
     const byPriority = first.app.priority - second.app.priority;
@@ -64,7 +80,7 @@ export class Donors {
       byPriority ||
       (sharesOut(first.queue, this.#cluster) ? Rank.compare(b, a) : second.app.order - first.app.order)
     );
-  }
+  };
 
   /** Those not yet warned, cheapest first. */
   *#tasksOf(account: AppAccount): Generator<Container> {

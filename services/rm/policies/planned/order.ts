@@ -19,14 +19,17 @@ export class Rank<T extends Account> {
     this.update();
   }
 
-  update(): void {
+  /** Returns whether the standing has changed. */
+  update(): boolean {
     const { account } = this;
+    const before = this.#standing;
     const onMinimum = standingOnMinimum(account);
     this.#standing = onMinimum < 1 ? onMinimum : standing(account);
     this.#tier = onMinimum < 1 ? 0 : this.#standing < 1 - HAIR ? 1 : 2;
     if (account instanceof Queue && account.parent?.spec.order === "priority-utilization") {
       this.#priority = -account.spec.priority;
     }
+    return this.#standing !== before;
   }
 
   static compare(this: void, a: Rank<Account>, b: Rank<Account>): number {

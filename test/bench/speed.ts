@@ -1,0 +1,147 @@
+/** Speed, through the built command, with the checker on. */
+import { join } from "node:path";
+import { loadScenario } from "../../shared/scenario/load.ts";
+import { hadoopContainersPerSecond, hadoopNodesHeld } from "../fidelity/hadoop-speed.ts";
+import { temporaryFolder } from "../fidelity/temporary-folder.ts";
+import { scenarioFile, timed } from "./command.ts";
+import { FB_2009, FB_2010, trace } from "./inputs.ts";
+import { oneRoundMs } from "./round.ts";
+import { printTable, verdict, whole } from "./table.ts";
+
+const HEADINGS = ["Measure", "Result", "Goal", ""];
+const YAS = { trace: trace("yas-slsjobs.json.gz"), nodes: trace("yas-slsnodes.json") };
+
+const live = (scenario, ...flags) =>
+  timed(["run", scenario, "--out", join(temporaryFolder(), "run"), ...flags]);
+const times = (ratio) => `${ratio.toFixed(1)}×`;
+
+export async function peer() {
+  const rate = await hadoopContainersPerSecond(await loadScenario(YAS));
+  const nodes = await hadoopNodesHeld();
+  const beside = (measure, ours, theirs, goal) => [
+    measure,
+    whole(ours),
+    whole(theirs),
+    times(ours / theirs),
+    `${goal}×`,
+    verdict(ours >= goal * theirs),
+  ];
+
+  const simulated = await timed(["sim", "--trace", YAS.trace, "--nodes", YAS.nodes]);
+  const busy = await live(
+    scenarioFile({
+      cluster: { nodes: "1000x32GB" },
+      apps: [{ count: 50, tasks: [{ count: 6000, duration: "100ms" }] }],
+    }),
+  );
+  printTable(
+    "Beside Hadoop's ResourceManager",
+    ["Measure", "usurp", "Hadoop", "Ratio", "Goal", ""],
+    [
+      beside(
+        "Simulated, containers a second",
+        simulated.summary.containers.granted / simulated.seconds,
+        rate,
+        20,
+      ),
+      beside(
+        "Live, containers a second",
+        (busy.summary.containers.granted * 1000) / busy.summary.endMs,
+        rate,
+        2,
+      ),
+      beside("Live, nodes held at 1 s heartbeats", await nodesHeld(), nodes, 2),
+    ],
+  );
+}
+
+/** The most nodes, with an AM for each ten, at which the run never falls a heartbeat behind. */
+async function nodesHeld() {
+  let held = 0;
+  for (const nodes of [2500, 5000, 10_000, 20_000, 40_000]) {
+    const apps = [{ count: nodes / 10, every: "5ms", tasks: [{ count: 5, duration: "forever" }] }];
+    const { summary } = await live(scenarioFile({ until: "30s", cluster: { nodes: `${nodes}x8GB` }, apps }));
+    if (summary.maxLagMs >= 1000) break;
+    held = nodes;
+  }
+  return held;
+}
+
+async function day(name, file, nodes, goal, mostMb) {
+  const { summary, seconds, peakMb } = await timed(["sim", "--trace", file, "--nodes", nodes]);
+  const speed = summary.endMs / 1000 / seconds;
+  const result = `${whole(speed)}× real time (${seconds.toFixed(1)} s), ${whole(peakMb)} MB`;
+  return [
+    `${name} on ${nodes}`,
+    result,
+    `${whole(goal)}×, ${whole(mostMb)} MB`,
+    verdict(speed >= goal && peakMb <= mostMb),
+  ];
+}
+
+export async function days() {
+  printTable("Simulated days", HEADINGS, [
+    await day("FB-2009", FB_2009, "600x32GB", 10_000, 500),
+    await day("FB-2009", FB_2009, "20x16GB", 10_000, 500),
+  ]);
+}
+
+export async function largeDay() {
+  printTable("A large simulated day", HEADINGS, [await day("FB-2010", FB_2010, "3000x32GB", 400, 2048)]);
+}
+
+export async function small() {
+  const median = async (measure) => {
+    const results = [];
+    for (let run = 0; run < 5; run++) results.push(await measure());
+    return results.sort((a, b) => a - b)[2];
+  };
+  const sim = await median(async () => (await timed(["sim", "rebalance"])).seconds);
+  const over = await median(async () => {
+    const { seconds, summary } = await live("rebalance", "--speed", "50");
+    return seconds - summary.endMs / 50_000;
+  });
+  printTable("A small scenario, from start to summary", HEADINGS, [
+    ["sim rebalance", `${sim.toFixed(2)} s`, "0.3 s", verdict(sim <= 0.3)],
+    ["run rebalance, beyond its own time", `${over.toFixed(2)} s`, "2 s", verdict(over <= 2)],
+  ]);
+}
+
+export function round() {
+  const ms = oneRoundMs();
+  const measure = "20,000 full nodes, 1,000 queues, 10,000 asks that all preempt";
+  printTable("One planned round", HEADINGS, [[measure, `${whole(ms)} ms`, "300 ms", verdict(ms <= 300)]]);
+}
+
+export async function scaling() {
+  const usual = { nodes: 100, apps: 200, tasks: 100, queues: 20 };
+  const measure = ({ nodes, apps, tasks, queues }) => {
+    const names = Array.from({ length: queues }, (_, index) => `q${index}`);
+    const ofQueue = (queue, index) => ({
+      name: queue,
+      queue,
+      at: `${index % 60}s`,
+      count: apps / queues,
+      every: "1s",
+      tasks: [{ count: tasks, duration: "1m" }],
+    });
+    const scheduler = { queues: Object.fromEntries(names.map((name) => [name, {}])) };
+    return timed([
+      "sim",
+      scenarioFile({ cluster: { nodes: `${nodes}x32GB` }, scheduler, apps: names.map(ofQueue) }),
+    ]);
+  };
+  const base = await measure(usual);
+  const rows = [];
+  for (const [what, count] of Object.entries(usual)) {
+    const { seconds, peakMb } = await measure({ ...usual, [what]: count * 10 });
+    const [time, memory] = [seconds / base.seconds, peakMb / base.peakMb];
+    rows.push([
+      `Ten times the ${what}`,
+      `${times(time)} the time, ${times(memory)} the memory`,
+      "13×, 11×",
+      verdict(time <= 13 && memory <= 11),
+    ]);
+  }
+  printTable("Growth from 100 nodes, 20 queues and 200 apps of 100 tasks", HEADINGS, rows);
+}
