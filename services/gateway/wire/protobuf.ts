@@ -2,13 +2,13 @@
 import protobuf from "protobufjs/light.js";
 
 /** What a field can hold. `read` and `written` exist only for the type checker. */
-interface Kind<Read, Written = Read> {
+export interface Kind<Read, Written = Read> {
   readonly type: string;
   readonly read?: Read;
   readonly written?: Written;
 }
 
-interface Field<Read, Written> extends Kind<Read, Written> {
+export interface Field<Read, Written> extends Kind<Read, Written> {
   readonly id: number;
   readonly rule: "optional" | "required" | "repeated";
   readonly fallback?: unknown;
