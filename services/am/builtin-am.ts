@@ -105,9 +105,10 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
 
   completed(status: ContainerStatus): void {
     const { containerId, exitStatus, diagnostics } = status;
+    const succeeded = exitStatus === ExitStatus.SUCCESS || this.runs.get(containerId)?.succeeded;
     const task = this.#endRun(containerId);
     if (!task) this.strayCompleted(status);
-    else if (exitStatus === ExitStatus.SUCCESS) this.#backlog.finish(task);
+    else if (succeeded) this.#backlog.finish(task);
     else if (isBlameless(exitStatus)) this.#backlog.putBack(task);
     else this.#fail(task, `exit status ${exitStatus}${diagnostics && ` (${diagnostics})`}`);
   }
@@ -150,17 +151,14 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     for (const [id, spared] of this.runs) if (!this.#client.isWarned(id)) this.#yielder.spare(spared);
   }
 
-  giveBack(run: Run, finished: boolean): void {
+  giveBack(run: Run): void {
     const { id } = run.container;
     this.#endRun(id);
     this.#client.release(id);
-    if (finished) this.#backlog.finish(run.task);
-    else {
-      this.#backlog.putBack(run.task);
-      this.#orphans.set(id, run);
-    }
-    // A batch of notices settles once, when its reply has been read.
-    if (finished || this.runs.size === 0) this.settled();
+    this.#backlog.putBack(run.task);
+    this.#orphans.set(id, run);
+    // The AM's own container may have been waiting for this.
+    if (this.runs.size === 0) this.settled();
   }
 
   settled(): void {

@@ -12,10 +12,20 @@ export interface Run {
   state: "working" | "lingering" | "saving";
   /** Whether the container goes back once its save is done. */
   leaving: boolean;
+  /** Its NM has said that it exited with 0, whatever the RM says later. */
+  succeeded: boolean;
   /** Ends the lingering. */
   fallback: Timer | undefined;
 }
 
 export function newRun(task: Task, container: Container, workingSinceMs: number): Run {
-  return { task, container, workingSinceMs, state: "working", leaving: false, fallback: undefined };
+  return {
+    task,
+    container,
+    workingSinceMs,
+    state: "working",
+    leaving: false,
+    succeeded: false,
+    fallback: undefined,
+  };
 }

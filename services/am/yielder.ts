@@ -14,8 +14,8 @@ const SUBSTITUTE_ADVANTAGE = 2;
 
 export interface RunOwner {
   readonly runs: ReadonlyMap<string, Run>;
-  /** Releases the container. Its task runs again unless it is `finished`. */
-  giveBack(run: Run, finished: boolean): void;
+  /** Releases the container. Its task will run again. */
+  giveBack(run: Run): void;
 }
 
 /** Answers notices as the job's `onPreempt` says. */
@@ -120,7 +120,7 @@ export class Yielder {
     const worthMs = onPreempt === "adaptive" ? unsavedMs(run, now) : Infinity;
     if (onPreempt !== "release" && saveCostMs(run, now, deadlineMs) < worthMs) this.#save(run);
     else if (expectedEndMs(run) <= now) this.#releaseUnlessFinished(run);
-    else this.#owner.giveBack(run, false);
+    else this.#owner.giveBack(run);
   }
 
   /** The task stays suspended after the save, so that it does no work that the release would lose. */
@@ -135,7 +135,7 @@ export class Yielder {
       if (!run.leaving) {
         run.state = "working";
         if (body) this.#wake(id);
-      } else if (body) this.#owner.giveBack(run, false);
+      } else if (body) this.#owner.giveBack(run);
       else this.#releaseUnlessFinished(run);
     });
   }
@@ -143,7 +143,9 @@ export class Yielder {
   #releaseUnlessFinished(run: Run): void {
     run.state = "lingering";
     this.#client.status(run.container.id, (status) => {
-      if (run.leaving) this.#owner.giveBack(run, status?.exitStatus === 0);
+      run.succeeded = status?.exitStatus === 0;
+      // One that is over needs no release: its completion is on the way.
+      if (run.leaving && status?.state !== "COMPLETE") this.#owner.giveBack(run);
     });
   }
 }

@@ -57,6 +57,11 @@ export class WorkloadWatcher implements Watcher {
     if (reply.error === "ApplicationMasterNotRegisteredException") {
       this.#blame(18, "must", "it did not tell the new RM of its asks", reply);
     }
+    // The NM's word that a task succeeded is as good as the RM's.
+    for (const status of (reply.call === "getContainerStatuses" && reply.body?.statuses) || []) {
+      const task = status.exitStatus === 0 && account.holdings.get(status.containerId)?.task;
+      if (task) this.#workload.done.add(task.task);
+    }
     for (const holding of account.holdings.values()) {
       if (holding.refused === reply)
         this.#blame(16, "must", "it did not ask again after a failed start", reply);
@@ -161,15 +166,11 @@ export class WorkloadWatcher implements Watcher {
   }
 
   #finish(request: Sent<"finishApplicationMaster">): void {
-    const { docket, maximum, holdings } = this.#account;
-    const { groups, failed, done } = this.#workload;
+    const { docket, maximum } = this.#account;
+    const { groups, failed } = this.#workload;
     const status = request.body.finalApplicationStatus;
     if (status === "SUCCEEDED") {
-      // An AM can learn of an exit from the NM, and then release the container.
-      const unsure = [...holdings.values()].filter(
-        ({ givenUp, task }) => givenUp && task?.durationMs && !done.has(task.task),
-      );
-      const left = this.#unfinished - unsure.length;
+      const left = this.#unfinished;
       if (left > 0) docket.must(29, `it reported SUCCEEDED with ${left} of its tasks unfinished`, request);
     } else if (
       status !== "UNDEFINED" &&

@@ -289,13 +289,19 @@ describe("a notice", () => {
     expect(am.next().release).toBeUndefined();
   });
 
-  test("for a task that has just finished does not run it again", () => {
-    const am = working({});
-    const [save] = am.tell(strict(one.id, 15_000));
-    const [query] = am.answer(save, undefined, { error: "YarnException" });
-    am.answer(query, { statuses: ended(one, 0).completedContainersStatuses, failedRequests: [] });
-    expect(am.last("finishApplicationMaster").body.finalApplicationStatus).toBe("SUCCEEDED");
-  });
+  test.each([0, -102])(
+    "for a task that has just finished waits for its completion (%i), and does not run it again",
+    (exit) => {
+      const am = working({});
+      const [save] = am.tell(strict(one.id, 15_000));
+      const [query] = am.answer(save, undefined, { error: "YarnException" });
+      expect(
+        am.answer(query, { statuses: ended(one, 0).completedContainersStatuses, failedRequests: [] }),
+      ).toEqual([]);
+      am.tell(ended(one, exit));
+      expect(am.last("finishApplicationMaster").body.finalApplicationStatus).toBe("SUCCEEDED");
+    },
+  );
 
   test.each([
     [true, []],
