@@ -13,6 +13,8 @@ export interface HostsOptions {
   failed(error: unknown): void;
 }
 
+/** Messages die young if the nursery may grow, and the other cores have hosts of their own to run. */
+const NODE_FLAGS = ["--max-semi-space-size=64", "--single-threaded-gc"];
 const LAST_TURNS_WALL_MS = 250;
 const KEPT_STDERR_CHARACTERS = 4000;
 
@@ -106,7 +108,7 @@ export class Hosts {
   #spawn(): HostHandle {
     const { briefing, custody, clock, failed } = this.#options;
     const id = `host${++this.#started}`;
-    const child = custody.spawn(process.execPath, [packagePath("dist/host.js")], {
+    const child = custody.spawn(process.execPath, [...NODE_FLAGS, packagePath("dist/host.js")], {
       stdio: ["ignore", "ignore", "pipe", "ipc"],
       serialization: "advanced",
     });

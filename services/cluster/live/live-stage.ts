@@ -89,7 +89,7 @@ export class LiveStage implements Stage {
     this.#dying = Promise.all([this.#dying, dead]).then(() => {});
     // The fault's event is stamped once its victims are dead, and must come before anyone hears of them.
     if (roleOf(address) === "am")
-      dead.then(() => setImmediate(() => this.#launches.ended(address, EXIT_KILLED)));
+      this.#dying.then(() => setImmediate(() => this.#launches.ended(address, EXIT_KILLED)));
     else if (!daemonOnly) this.#machineDied(address);
   }
 

@@ -44,7 +44,7 @@ export class Outbox {
   #schedule(): void {
     if (this.#busy) return;
     this.#busy = true;
-    queueMicrotask(() => this.#flush().catch(this.#failed));
+    setImmediate(() => this.#flush().catch(this.#failed));
   }
 
   async #flush(): Promise<void> {
