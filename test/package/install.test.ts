@@ -1,5 +1,5 @@
 /** Needs the npm registry. */
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
@@ -44,10 +44,12 @@ summaries[0]?.noSuchField;
 `;
 
 test("from npm pack, the bin runs a shipped scenario, and so does a typed script", {
-  timeout: 300_000,
+  timeout: 500_000,
 }, async () => {
   const project = scratch({ "package.json": '{"type": "module"}', "script.ts": SCRIPT });
-  await sh(await freshClone())`npm pack --pack-destination ${project}`;
+  const clone = await freshClone();
+  symlinkSync(packagePath("node_modules"), join(clone, "node_modules"));
+  await sh(clone)`npm pack --pack-destination ${project}`;
   const tarball = readdirSync(project).find((name) => name.endsWith(".tgz"));
   await sh(project)`npm install --prefer-offline --no-audit ./${tarball} @types/node@20`;
   await expectBothRuntimes(join(project, "node_modules/.bin/usurp"));
@@ -57,9 +59,11 @@ test("from npm pack, the bin runs a shipped scenario, and so does a typed script
   expect((await sh(project)`node script.js`).stdout).toBe("sim,true,run,true");
 });
 
-test("from a git URL, a global install runs a shipped scenario", { timeout: 300_000 }, async () => {
-  const prefix = scratch();
+test("from a git URL, the package builds itself and runs a shipped scenario", {
+  timeout: 500_000,
+}, async () => {
+  const project = scratch({ "package.json": "{}" });
   const url = `git+file://${await freshClone()}`;
-  await sh(prefix)`npm install --global --prefer-offline --no-audit --prefix ${prefix} ${url}`;
-  await expectBothRuntimes(join(prefix, "bin/usurp"));
+  await sh(project)`npm install --prefer-offline --no-audit ${url}`;
+  await expectBothRuntimes(join(project, "node_modules/.bin/usurp"));
 });

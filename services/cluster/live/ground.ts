@@ -10,10 +10,8 @@ import { within } from "../../../shared/runtime/within.ts";
 import type { SpoolPlace } from "./spool.ts";
 
 export interface GroundOptions {
-  /** A server that is not ours. Without it or `server`, a private one is started. */
+  /** A server that is not ours. Without it, a private one is started. */
   nats?: string | NatsAccess | undefined;
-  /** A private server that many runs share, and that its owner closes. */
-  server?: NatsServer | undefined;
   /** The cluster's token in subjects. A random one if left out. */
   cluster?: string | undefined;
   out?: string | undefined;
@@ -40,9 +38,8 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
   try {
     const { nats, out, cluster = randomBytes(4).toString("hex") } = options;
     const given = typeof nats === "string" ? { url: nats } : nats;
-    const own = given || options.server ? undefined : await NatsServer.start();
-    if (own) undo.push(() => own.close());
-    const server = own ?? options.server;
+    const server = given ? undefined : await NatsServer.start();
+    if (server) undo.push(() => server.close());
     const access = server?.access ?? resolveAccess(given as NatsAccess);
     const connection = await connectNats(access, "usurp runner");
     undo.push(() => connection.close());
@@ -60,7 +57,7 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
           { cause },
         );
       });
-      if (!own) undo.push(() => within(2000, stream.delete()).catch(() => {}));
+      if (!server) undo.push(() => within(2000, stream.delete()).catch(() => {}));
     }
 
     const custody = new Custody();

@@ -48,7 +48,6 @@ export class LiveCluster {
   readonly #ground: Ground;
   readonly #mode: ClusterOptions["mode"];
   readonly #worker: Worker;
-  readonly #outsideAms: OutsideAms;
   readonly #collector: Collector;
   readonly #awaited = new Map<(event: Event) => boolean, () => void>();
   #runner: Edge<Runner> | undefined;
@@ -93,13 +92,12 @@ export class LiveCluster {
     this.setup = setup;
     this.clock = clock;
     this.hosts = hosts;
-    this.#outsideAms = new OutsideAms(scenario, ground, clock, options.onOutput);
     this.stage = new LiveStage({
       scenario,
       hosts,
       home,
       place: options.placement(hosts, clock),
-      outsideAms: this.#outsideAms,
+      outsideAms: new OutsideAms(scenario, ground, clock, options.onOutput),
       server,
       clusterTimestamp: ground.clusterTimestamp,
       failed,
@@ -198,7 +196,7 @@ export class LiveCluster {
       this.runner?.end(reason, Math.round(maxLagMs));
       await within(this.#failure ? 1000 : PATIENCE_WALL_MS, ended);
     } finally {
-      await Promise.all([hosts.close(), this.#outsideAms.close()]);
+      await hosts.close();
       this.#worker.close();
       this.#collector.close();
     }

@@ -46,10 +46,6 @@ export class OutsideAms {
     }
   }
 
-  async close(): Promise<void> {
-    for (const guest of await Promise.all(this.#admitted.values())) guest.dismiss();
-  }
-
   /** Starts the command that the local scenario has for the job's app. No other can be run. */
   start(attempt: Address, jobJson: string, exited: (code: number) => void): Presence {
     const write = this.#writer(attempt);

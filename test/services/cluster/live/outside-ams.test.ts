@@ -58,7 +58,7 @@ test("a command that arrives over the network is never run", async () => {
   const run = runLive(
     { cluster, until: "1h" },
     {
-      ...{ server, cluster: "commands", speed: 10, inProcess: true, signal: over.signal },
+      ...{ nats: server.access, cluster: "commands", speed: 10, inProcess: true, signal: over.signal },
       onEvent: ({ type, to }) =>
         type === "container" && to !== "ALLOCATED" && to !== "ACQUIRED" && ++running >= 3 && over.abort(),
     },
