@@ -28,8 +28,6 @@ export interface SavedRun {
 const folderOf = (path: string) =>
   [EVENTS_FILE, SUMMARY_FILE].includes(basename(path)) ? dirname(path) : path;
 
-export const isSavedRun = (path: string) => existsSync(join(folderOf(path), EVENTS_FILE));
-
 export async function openRun(path: string): Promise<SavedRun> {
   const folder = folderOf(path);
   const lacking = [EVENTS_FILE, SCENARIO_FILE].find((name) => !existsSync(join(folder, name)));

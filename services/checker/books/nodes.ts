@@ -5,7 +5,7 @@ import type { NodeAccount } from "./accounts.ts";
 import { add, nothing } from "./amounts.ts";
 import type { Books } from "./books.ts";
 
-export const isUsable = (state: NodeState) => state === "RUNNING" || state === "DECOMMISSIONING";
+const isUsable = (state: NodeState) => state === "RUNNING" || state === "DECOMMISSIONING";
 
 export function nodeOf(books: Books, name: string): NodeAccount {
   let node = books.nodes.get(name);

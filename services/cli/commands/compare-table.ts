@@ -50,11 +50,24 @@ export function renderComparison({ runs, probes }: Comparison): string[] {
   ]);
   return [
     ...sideBySide(runs, [verdictRow(summaries), ...figureRows(summaries)]),
+    ...idleKeys(runs).map(
+      (key) => `\nVarying ${safe(key)} changed nothing. A narrower setting may override it.`,
+    ),
     ...runs.flatMap(({ label, summary }) => section(`What is wrong with ${safe(label)}`, problems(summary))),
     ...(probes.length > 0 ? ["How long each leaf takes to get its guarantee back from the others:", ""] : []),
     ...sideBySide(probes, probeRows),
     ...probes.flatMap(({ label, probe }) => section(`Why not, with ${safe(label)}`, whyNot(probe))),
   ];
+}
+
+/** The varied keys whose value makes no difference to any job or queue, whatever the other keys are. */
+function idleKeys(runs: Comparison["runs"]): string[] {
+  const outcomes = runs.map(({ summary: { jobs, queues } }) => JSON.stringify([jobs, queues]));
+  return Object.keys(runs[0]?.settings ?? {}).filter((key) => {
+    const others = runs.map(({ settings }) => JSON.stringify({ ...settings, [key]: undefined }));
+    const varied = new Set(others).size < runs.length;
+    return varied && others.every((same, index) => outcomes[others.indexOf(same)] === outcomes[index]);
+  });
 }
 
 /** Each row is a label and then a cell for each variant. Too many columns go on in a table below. */

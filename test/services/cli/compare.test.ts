@@ -54,6 +54,14 @@ describe("compare", () => {
     ]);
   });
 
+  test("points out a key that changed nothing, and no other", async () => {
+    const vary = ["--vary", "defaults.onPreempt=ignore,release", "--vary", "apps.etl.maxAttempts=2,3"];
+    const { stdout } = await usurp(["compare", "s.yaml", ...vary], { cwd: files() });
+    expect(stdout.match(/Varying \S+ changed nothing/g)).toEqual([
+      "Varying apps.etl.maxAttempts changed nothing",
+    ]);
+  });
+
   test("gives the worst verdict, and lets a varied key win over its flag", async () => {
     const options = {
       scenario: join(files(), "s.yaml"),
