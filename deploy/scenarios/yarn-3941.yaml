@@ -23,3 +23,8 @@ expect:
   events:
     - { match: { type: notice }, count: 10 }
     - { match: { type: container, exit: -102 }, count: 10, after: 45s, before: 49s }
+  byPolicy:
+    hadoop: # its timer's jitter can put the kill one round later
+      events:
+        - { match: { type: notice }, count: 10 }
+        - { match: { type: container, exit: -102 }, count: 10, after: 45s, before: 52s }
