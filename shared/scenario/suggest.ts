@@ -22,7 +22,10 @@ export function nearest(typed: string, known: readonly string[], maxEdits = 3): 
 }
 
 /** Swapping two neighbours counts as one edit. */
-function editDistance(a: string, b: string): number {
+function editDistance(first: string, second: string): number {
+  let shared = 0;
+  while (shared < first.length && first[shared] === second[shared]) shared++;
+  const [a, b] = [first.slice(shared), second.slice(shared)];
   let before: number[] = [];
   let last = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let i = 0; i < a.length; i++) {

@@ -13,7 +13,7 @@ import type {
   Scenario,
 } from "./model.ts";
 import { DEFAULT_RACK } from "./resolve/nodes.ts";
-import { plainSettings } from "./resolve/queues.ts";
+import { plainSettings } from "./resolve/queue-settings.ts";
 import { resolveRevision } from "./resolve/revision.ts";
 import { ScenarioDocument } from "./schema/document.ts";
 import { readPart, spelling } from "./schema/fields.ts";

@@ -1,17 +1,27 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { type Document, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument, visit } from "yaml";
 import { describePath, isMapping, type Locate, type Mapping, type Path } from "./draft.ts";
 import { InputError, type Where } from "./input-error.ts";
 import { checkLimit } from "./limits.ts";
 
+/** The entries of each mapping in a document, by key. */
+type Pairs = Map<unknown, Map<string, Pair>>;
+
 /** Parses a scenario, and keeps what is needed to find the line of any value in it. */
 export function parseYaml(text: string, file: string): { value: Mapping; locate: Locate } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: "error",
+  });
   const lineAt = (offset: number | undefined) =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const [error] = document.errors;
   if (error?.message.includes("call stack")) checkLimit("nesting", Infinity, { file });
   if (error) throw new InputError(`not valid YAML: ${error.message}`, { file, line: lineAt(error.pos[0]) });
+  const pairs = indexPairs(document, file, lineAt);
   const value = expanded(document, { file });
   if (value === null) throw new InputError("the file is empty", { file });
   if (!isMapping(value)) {
@@ -21,18 +31,43 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
   }
   return {
     value,
-    locate: (path) => ({ key: describePath(path), file, line: lineAt(offsetOf(document.contents, path)) }),
+    locate: (path) => ({
+      key: describePath(path),
+      file,
+      line: lineAt(offsetOf(document.contents, path, pairs)),
+    }),
   };
 }
 
+/** Also refuses a repeated key, which the parser's own search takes quadratic time to find. */
+function indexPairs(
+  document: Document,
+  file: string,
+  lineAt: (offset?: number) => number | undefined,
+): Pairs {
+  const pairs: Pairs = new Map();
+  visit(document, {
+    Map(_, map) {
+      const byKey = new Map<string, Pair>();
+      for (const pair of map.items) {
+        if (!isScalar(pair.key) || pair.key.source === "<<") continue;
+        const key = String(pair.key.value);
+        if (byKey.has(key))
+          throw new InputError("is given twice; keep one", { file, line: lineAt(pair.key.range?.[0]), key });
+        byKey.set(key, pair);
+      }
+      pairs.set(map, byKey);
+    },
+  });
+  return pairs;
+}
+
 /** Where the deepest part of the path that exists begins. */
-function offsetOf(root: unknown, path: Path): number | undefined {
+function offsetOf(root: unknown, path: Path, pairs: Pairs): number | undefined {
   let offset: number | undefined;
   let node = root;
   for (const key of path) {
-    const pair = isMap(node)
-      ? node.items.find((item) => isScalar(item.key) && `${item.key.value}` === key)
-      : undefined;
+    const pair = pairs.get(node)?.get(String(key));
     const item = isSeq(node) ? node.items[Number(key)] : undefined;
     const start = pair?.key ?? item;
     if (!isNode(start)) break;

@@ -3,6 +3,7 @@ import { type Draft, isMapping, type Path } from "../draft.ts";
 import { InputError, quote } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { Source } from "../model.ts";
+import { readAcls, readLargestContainer } from "./capacity-limits.ts";
 import {
   checkAbsoluteBounds,
   checkLabels,
@@ -16,7 +17,6 @@ import { queueAt, type Table, type Translation } from "./translation.ts";
 import * as kind from "./values.ts";
 
 const V2 = "auto-queue-creation-v2.";
-const orUnset = kind.derive(kind.int, (value) => (value < 0 ? null : value));
 
 const QUEUE_KEYS: Table = {
   ...QUEUE_PREEMPTION_KEYS,
@@ -25,7 +25,7 @@ const QUEUE_KEYS: Table = {
   userLimitFactor: ["user-limit-factor", kind.floatLimit],
   minUserLimitPercent: ["minimum-user-limit-percent", kind.float],
   maxAmShare: ["maximum-am-resource-percent", kind.derive(kind.float, (share) => Math.min(share, 1))],
-  maxApps: ["maximum-applications", orUnset],
+  maxApps: ["maximum-applications", kind.orUnset],
   maxRunningApps: ["max-parallel-apps", kind.limit],
   defaultAppPriority: ["default-application-priority", kind.int],
   sizeBasedWeight: ["ordering-policy.fair.enable-size-based-weight", kind.bool],
@@ -50,7 +50,6 @@ export class CapacityQueues {
   readonly #out: Translation;
   readonly #written: Draft;
   readonly #isLegacy: boolean;
-  readonly #checksAcls: boolean;
   /** The labels and the users that each prefix of keys mentions. */
   readonly #labels = new Map<string, Set<string>>();
   readonly #users = new Map<string, Set<string>>();
@@ -61,7 +60,6 @@ export class CapacityQueues {
     this.#out = out;
     this.#written = written;
     this.#isLegacy = out.isOn(`${CAPACITY}legacy-queue-mode.enabled`, kind.bool, true);
-    this.#checksAcls = out.isOn("yarn.acl.enable", kind.bool);
     for (const key of out.properties.keys()) {
       index(this.#labels, /^(.+\.)accessible-node-labels\.([^.]+)\.(?:maximum-)?capacity$/.exec(key));
       index(this.#users, /^(.+\.)user-settings\.(.+)\.weight$/.exec(key));
@@ -156,8 +154,8 @@ export class CapacityQueues {
     const isRoot = at.at(-1) === "root" && at.length === 2;
     out.copy(QUEUE_KEYS, prefixes, at);
     keep("order", this.#order(keys("ordering-policy"), isParent));
-    this.#readLargestContainer(keys, at);
-    this.#readAcls(keys, at, isRoot);
+    readLargestContainer(out, keys, at);
+    readAcls(out, keys, at, isRoot);
     for (const user of prefixes.flatMap((prefix) => [...(this.#users.get(prefix) ?? [])])) {
       const weight = out.read(keys(`user-settings.${user}.weight`), kind.float);
       if (weight) out.draft.put([...at, "userWeights", user], weight.value, weight.source);
@@ -207,50 +205,6 @@ export class CapacityQueues {
       shares.set(label, found);
     }
     return shares;
-  }
-
-  #readLargestContainer(keys: (key: string) => string[], at: Path) {
-    const both = this.#out.read(keys("maximum-allocation"), {
-      expected: "resources such as memory-mb=8192,vcores=4",
-      read: kind.assignments,
-    });
-    for (const [resource, suffix, name] of [
-      ["memory", "mb", "memory-mb"],
-      ["vcores", "vcores", "vcores"],
-    ] as const) {
-      const text = both?.value.get(name) ?? both?.value.get(resource);
-      const found =
-        both && text
-          ? { value: kind.megabytes(text) ?? text, source: both.source }
-          : this.#out.read(keys(`maximum-allocation-${suffix}`), orUnset);
-      if (!found?.value) continue;
-      const most = this.#out.draft.get(["scheduler", "maxAllocation", resource]);
-      if (Number(found.value) > Number(most)) {
-        throw new InputError(
-          `must be at most yarn.scheduler.maximum-allocation-${suffix}, ${most}`,
-          found.source,
-        );
-      }
-      this.#out.draft.put([...at, "maxAllocation", resource], found.value, found.source);
-    }
-  }
-
-  /** A queue's administrators may submit too, and at the root both default to everyone. */
-  #readAcls(keys: (key: string) => string[], at: Path, isRoot: boolean) {
-    const acls = ["acl_submit_applications", "acl_administer_queue"].map((key) =>
-      keys(key)
-        .map((full) => this.#out.properties.get(full))
-        .find(Boolean),
-    );
-    const given = acls.filter((acl) => acl !== undefined);
-    if (!this.#checksAcls) {
-      const closed = given.filter(({ value }) => kind.submitters([value]) !== "everyone");
-      for (const { source } of closed)
-        this.#out.ignore(source, "has no effect unless yarn.acl.enable is true");
-    } else if (given[0]) {
-      const value = kind.submitters(acls.map((acl) => acl?.value ?? (isRoot ? "*" : " ")));
-      this.#out.draft.put([...at, "submitters"], value, given[0].source);
-    }
   }
 }
 

@@ -97,3 +97,6 @@ export function submitters(acls: string[]): Submitters {
   const [users, groups] = [names(1), names(2)];
   return users.includes("*") || groups.includes("*") ? "everyone" : { users, groups };
 }
+
+/** Hadoop writes -1 for a setting that is not set. */
+export const orUnset = derive(int, (value) => (value < 0 ? null : value));

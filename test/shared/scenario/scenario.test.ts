@@ -222,7 +222,8 @@ test.each([
   ],
   ["type: notice", "type: notcie", "did you mean notice?"],
   ["    hadoop: { endMs", "    hadop: { endMs", "must be planned, hadoop or a module's file name"],
-  ["seed: 7", "seed: 7\nseed: 8", "s.yaml:4: not valid YAML"],
+  ["seed: 7", "seed: 7\nseed: 8", "s.yaml:4: seed: is given twice"],
+  ["seed: 7", "seed: [7", "s.yaml:4: not valid YAML"],
   ["seed: 7", "format: 2", "must be 1, the only format"],
 ])("changing %j to %j is refused", async (right, wrong, message) => {
   expect(await refusal(load(SCENARIO.replace(right, wrong)))).toContain(message);

@@ -119,6 +119,14 @@ test("yarn-site sizes a bare count of nodes, and sls-runner.xml what a trace lea
   ]);
 });
 
+test("a slip in any part of a typed key is refused, with the key that was meant", async () => {
+  for (const typed of [GRACE.replace("monitor", "moniter"), GRACE.replace("wait", "wiat")]) {
+    expect(await refusal(capacity(HALVES, {}, { set: { [typed]: "1" } }))).toContain(
+      `did you mean ${GRACE}?`,
+    );
+  }
+});
+
 test("every scheduling key that has no effect is listed, and no other", async () => {
   const { ignored, notes } = await capacity(
     {
