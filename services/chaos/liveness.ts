@@ -26,7 +26,8 @@ type Complaint = { rule: string; problem: string; expected: object } | undefined
 export function livenessFailures(outcome: Outcome): Failure[] {
   const { scenario, summary } = outcome;
   const t = summary.endMs;
-  if (summary.endReason === "interrupted" || !scenario.faults.every(endsInTime)) return [];
+  const cutShort = summary.endReason === "interrupted" || summary.endReason === "until";
+  if (cutShort || !scenario.faults.every(endsInTime)) return [];
   if (summary.endReason === "no-progress") {
     const message = "the cluster stayed busy for a long time, and no task or app got any further";
     const rule = outcome.state.lastNoticeMs > t / 2 ? "endless-preemption" : "no-progress";

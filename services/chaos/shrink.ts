@@ -32,11 +32,7 @@ export async function shrink(
     const before = smallest;
     let list = [...simplifications(smallest.document)];
     for (let index = 0; index < list.length && !mustStop(); index++) {
-      const found = await firstFailing(
-        variants(list[index] as Simplification),
-        specimen.failure.rule,
-        failOn,
-      );
+      const found = await firstFailing(variants(list[index] as Simplification), smallest.failure, failOn);
       if (!found) continue;
       smallest = found;
       list = [...simplifications(smallest.document)];
@@ -55,14 +51,16 @@ export async function shrink(
 
 async function firstFailing(
   documents: object[],
-  rule: string,
+  { rule, t }: Failure,
   failOn: readonly string[],
 ): Promise<Specimen | undefined> {
+  // A run that loops goes on long after the loop has shown itself.
+  const until = rule === "loop" ? `${2 * t}ms` : undefined;
   for (const document of documents) {
     // Lets Ctrl-C in.
     await setImmediate();
     try {
-      const { failures } = await runTrial(await loadScenario({ scenario: document }), failOn);
+      const { failures } = await runTrial(await loadScenario({ scenario: document, until }), failOn);
       const failure = failures.find((each) => each.rule === rule);
       if (failure) return { document, failure };
     } catch (error) {

@@ -70,7 +70,7 @@ function failureLines([first, ...others]: Replayable[]): string[] {
   const { t, message } = shrunk ?? first;
   const seeds = others.slice(0, MOST_SEEDS_LISTED).map((other) => other.seed);
   const more = others.length > seeds.length ? ` and ${formatCount(others.length - seeds.length)} more` : "";
-  const lines = [`at ${formatDuration(t)}: ${safe(message)}`];
+  const lines = `at ${formatDuration(t)}: ${message}`.split("\n").map(safe);
   if (shrunk) {
     const size = [
       formatCountOf(shrunk.nodes, "node"),

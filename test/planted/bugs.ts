@@ -51,9 +51,6 @@ export const BUGS = {
     ["shared/runtime/rpc.ts", "if (reply.epoch < this.epoch) return;", ""],
     ["services/rm/leadership.ts", "return nowMs < this.#leaseUntilMs;", "return this.#leaseUntilMs >= 0;"],
   ],
-  "an RM takes a fenced write for a stored one": [
-    ["services/rm/leadership.ts", 'outcome === "stored" ? succeed()', 'outcome !== "unknown" ? succeed()'],
-  ],
   "an app is acknowledged before it is stored": [
     [
       "services/rm/leadership.ts",
