@@ -79,7 +79,6 @@ export const CAPACITY_KEYS: Table = {
   ],
   maxApps: ["maximum-applications", limit, 10_000],
   defaultMaxRunningAppsByUser: ["user.max-parallel-apps", limit],
-  "queueDefaults.maxApps": ["global-queue-max-application", derive(int, (most) => (most > 0 ? most : null))],
   "queueDefaults.maxRunningApps": ["max-parallel-apps", limit],
   "root.maxRunningApps": ["max-parallel-apps", limit],
   "queueDefaults.maxAmShare": [

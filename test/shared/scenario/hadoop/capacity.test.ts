@@ -122,6 +122,15 @@ test("a queue's settings are read, and inherited where Hadoop inherits them", as
   expect([scheduler.maxRunningAppsByUser, ignored]).toEqual([{ alice: 2 }, {}]);
 });
 
+test("the cluster's limit on apps caps the default for a queue, but not a queue's own", async () => {
+  const { queues } = await capacity({
+    ...HALVES,
+    "global-queue-max-application": 500_000,
+    "root.b.maximum-applications": 20_000,
+  });
+  expect([queues["root.a"].maxApps, queues["root.b"].maxApps]).toEqual([10_000, 20_000]);
+});
+
 test("app ordering on a parent, which Hadoop 2 ignored, is ignored and listed", async () => {
   const { queues, ignored } = await capacity({ ...HALVES, "root.ordering-policy": "fair" });
   expect(queues.root.order).toBe("utilization");
