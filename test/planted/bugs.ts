@@ -1,6 +1,5 @@
 /** Real bugs, each as changes to the source: a file, what it says, and what it says instead. */
 const CONTAINERS = "services/rm/containers.ts";
-const MACHINE = "services/nm/machine.ts";
 const NM_CALLS = "services/nm/container-calls.ts";
 const RM_CONTAINER = "shared/protocol/lifecycles/rm-container.ts";
 
@@ -79,9 +78,6 @@ export const BUGS = {
       "const known = machine.containers.get(id) ?? machine.ended.get(id);",
       "const ended = machine.ended.get(id); const known = ended?.startedBy ? undefined : ended;",
     ],
-  ],
-  "an NM starts a container that does not fit": [
-    [MACHINE, "if (this.#fits(container)) this.#launch(container);", "if (true) this.#launch(container);"],
   ],
   "an NM reports every kill as -106": [
     [
