@@ -54,9 +54,9 @@ const outcome = ({ verdict, preemption: { warned, cancelled, yielded, killed } }
 test("one scenario gives the same verdict and counts simulated, live and across containers", {
   timeout: 300_000,
 }, async () => {
-  // Long enough that a busy machine brings neither a failover nor a kill.
+  // Long enough that a busy machine brings no failover or kill, and lets A fill the cluster first.
   const patient = { cluster: { nodes: "10x10GB", lease: "5m" }, preemption: { grace: "2m" } };
-  const cluster = await compose({ ...base("checkpoint"), ...patient }, 10);
+  const cluster = await compose({ ...base("checkpoint", "1m"), ...patient }, 10);
   await cluster.until({ summary: { queues: { "root.b": { usedMb: 51_200 } } } });
   const inspected = JSON.parse(await docker("inspect", ...["up-1", "nats-1", "nm-10"].map(cluster.id)));
   const published = inspected.flatMap(({ NetworkSettings }) =>

@@ -19,7 +19,7 @@ export async function runLive(plain: object, { onEvent, ...controls } = {}) {
 export const CLEAN = { verdict: "pass", violations: [], missing: [], unfired: [] };
 
 /** A holds all of ten 10 GB nodes, and then B wants its half. */
-export const base = (onPreempt) => ({
+export const base = (onPreempt, at = "30s") => ({
   name: "base",
   cluster: { nodes: "10x10GB" },
   scheduler: { queues: { a: { capacity: 50 }, b: { capacity: 50 } } },
@@ -33,7 +33,7 @@ export const base = (onPreempt) => ({
     {
       name: "B",
       queue: "b",
-      at: "10s",
+      at,
       am: { unmanaged: true },
       tasks: [{ count: 50, duration: "forever" }],
     },

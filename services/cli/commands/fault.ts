@@ -26,7 +26,7 @@ const isKey = (word: string) => /^\w+=/.test(word);
 async function fault(action: string, words: string[], flags: UpFlags): Promise<void> {
   const { parseYaml } = await import("../../../shared/scenario/yaml-file.ts");
   const keys = words.filter(isKey).flatMap((word) => Object.entries(pairs(word)));
-  const { value } = parseYaml(keys.map((pair) => pair.join(": ")).join("\n"), "fault");
+  const { value } = parseYaml(keys.map((pair) => pair.join(": ")).join("\n") || "{}", "fault");
   const targets = words.filter((word) => !isKey(word));
   const target = targets.length > 1 ? targets : targets[0];
   const result = await askUp<{ atMs: number }>(flags, "faults", { target, ...value, do: action });

@@ -30,7 +30,8 @@ async function allowCommands(logFolder: string) {
 export async function openWorker(briefing: Briefing, failed: (error: unknown) => void): Promise<OpenWorker> {
   const { id, setup, access, spoolFile, logFolder, logLevel, execFolder } = briefing;
   const exec = execFolder === undefined ? undefined : await allowCommands(execFolder);
-  const connection = await connectNats(access, `usurp ${id}`);
+  // The server is known to be there, but a fault may have it down just now.
+  const connection = await connectNats(access, `usurp ${id}`, { waitOnFirstConnect: true });
   const worker = new Worker({
     id,
     setup,

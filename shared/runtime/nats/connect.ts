@@ -66,11 +66,15 @@ function connectionOptions(access: NatsAccess): ConnectionOptions {
 }
 
 /** The connection then outlasts any outage. What is published during one is lost in silence. */
-export async function connectNats(access: NatsAccess, name: string): Promise<NatsConnection> {
+export async function connectNats(
+  access: NatsAccess,
+  name: string,
+  { waitOnFirstConnect = false } = {},
+): Promise<NatsConnection> {
   const resolved = resolveAccess(access);
   for (let tries = 1; ; tries++) {
     try {
-      return await connect({ ...connectionOptions(resolved), name });
+      return await connect({ ...connectionOptions(resolved), name, waitOnFirstConnect });
     } catch (cause) {
       // A server that reloads its users turns away whoever is connecting at that moment.
       if ((cause as NatsError).code === ErrorCode.AuthorizationViolation && tries < 3) continue;

@@ -6,10 +6,10 @@ test.concurrent.for([
   ["release", { killed: 0, yielded: 50 }],
   ["checkpoint", { killed: 0, yielded: 50, lostGbSeconds: 0 }],
 ])("B gets its half from an AM that answers with %s", async ([onPreempt, taken], { expect }) => {
-  const { summary, events } = await runLive({ ...base(onPreempt), until: "45s" }, { speed: 5 });
+  const { summary, events } = await runLive({ ...base(onPreempt), until: "70s" }, { speed: 5 });
   expect(summary).toMatchObject({
     ...CLEAN,
-    endMs: 45_000,
+    endMs: 70_000,
     preemption: { warned: 50, ...taken },
     queues: { "root.a": { usedMb: 51_200 }, "root.b": { usedMb: 51_200 } },
   });

@@ -80,3 +80,12 @@ test.concurrent("the work gets done through a bad network, pauses and changes to
   expect(summary).toMatchObject(DONE);
   expect(of("machine").map(({ node }) => node)).toContain("n4");
 });
+
+test.concurrent("a process that starts while NATS is down waits for it", async ({ expect }) => {
+  const faults = [
+    { when: running(2), do: "kill", target: "nats", restartAfter: "30s" },
+    { when: running(2), do: "kill", target: "rm", restartAfter: 0 },
+  ];
+  const { summary } = await runLive(small(faults), AT_SPEED);
+  expect(summary).toMatchObject(DONE);
+});

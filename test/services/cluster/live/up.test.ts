@@ -35,6 +35,9 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
   expect((await cluster.ask("status")).stdout).toContain("rm1 is active in epoch 1; 2 nodes");
 
   writeFileSync(join(cluster.cwd, "bad.yaml"), "apps:\n  - name: a\n    am: { command: [touch, ran] }\n");
+  expect((await cluster.ask("fault", "killApp", "am:etl")).exitCode).toBe(0);
+  await until(cluster, { progress: { apps: { killed: 1 } } });
+
   const mistakes = {
     "fault kill nm:n9": "there is no nm:n9",
     "fault pause rm for=5": "a duration such as 15s",
