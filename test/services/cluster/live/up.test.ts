@@ -41,7 +41,7 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
   const mistakes = {
     "fault kill nm:n9": "there is no nm:n9",
     "fault pause rm for=5": "a duration such as 15s",
-    "submit bad.yaml": "bad.yaml:3: a command cannot be submitted",
+    "submit bad.yaml": "bad.yaml:3: apps[0].am: a command cannot be submitted",
   };
   for (const [words, advice] of Object.entries(mistakes)) {
     expect(await cluster.ask(...words.split(" "))).toMatchObject({
