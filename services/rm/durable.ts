@@ -8,6 +8,8 @@ import type { Leadership } from "./leadership.ts";
 /** What an operator has done to a node. */
 export interface NodeRecord {
   readonly size?: Resource | undefined;
+  /** How long containers that exceed that size may run on; absent for as long as they like. */
+  readonly overcommitTimeoutMs?: number | undefined;
   /** When its drain runs out; null for never. */
   readonly excluded?: { readonly untilMs: number | null } | undefined;
 }

@@ -9,6 +9,7 @@ import { Hold } from "./ledger/hold.ts";
 import type { Ledger } from "./ledger/ledger.ts";
 import type { Node } from "./ledger/node.ts";
 import type { Partition } from "./ledger/partition.ts";
+import { fits } from "./ledger/tally.ts";
 import { noteGrant } from "./locality.ts";
 import { type Blocker, type Cluster, isPolicyNotice, type Policy, type PolicyFactory } from "./policy.ts";
 
@@ -122,10 +123,7 @@ export class Scheduling implements Cluster {
     how?: { hold?: Hold | undefined; locality?: Locality | undefined },
   ): Container {
     const nearest = ask.localityOn(node);
-    const { memory, vcores } = ask.size;
-    const room =
-      memory <= node.freeMemory + node.dying.memory && vcores <= node.freeVcores + node.dying.vcores;
-    if (!ask.account || !nearest || !room || node.state !== "RUNNING") {
+    if (!ask.account || !nearest || !fits(ask.size, node.clearing) || node.state !== "RUNNING") {
       const problem = !ask.account ? "wants nothing" : nearest ? "has no room there" : "may not use it";
       throw new Error(`The policy gave ${node.id} to an ask of ${ask.app.name} that ${problem}`);
     }

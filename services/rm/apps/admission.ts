@@ -5,7 +5,7 @@ import { insertSorted, remove } from "../ledger/lists.ts";
 import { Tally } from "../ledger/tally.ts";
 import { amLimitOn } from "../limits.ts";
 import type { Blocker } from "../policy.ts";
-import type { App } from "./app.ts";
+import { type App, byPriorityThenAge } from "./app.ts";
 
 /** Sums of apps' AM sizes, and so counts of apps, under any key. */
 class Sums {
@@ -49,7 +49,7 @@ export class Admission {
     this.#countAccepted(app, 1);
     const waiting = this.#waiting.get(app.queue) ?? [];
     this.#waiting.set(app.queue, waiting);
-    insertSorted(waiting, app, (a, b) => b.priority - a.priority || a.order - b.order);
+    insertSorted(waiting, app, byPriorityThenAge);
   }
 
   /** Admits the app if it can start now, and otherwise logs why not. */
@@ -91,20 +91,21 @@ export class Admission {
     const waiting = this.#waiting.get(path);
     if (!waiting || this.#rm.recovery.waiting) return;
     // An app that does not fit is passed over, and so is any later one that is no easier to fit.
-    const smallestRefused = new Map<string, number>();
+    const smallestRefused = { ofAll: Infinity, byUser: new Map<string, number>() };
+    const label = waiting[0]?.label;
     for (let index = 0, app = waiting[0]; app; app = waiting[index]) {
       const { memory } = app.amSize;
-      const passedOver = app.state === "NEW_SAVING" || memory >= (smallestRefused.get(app.user) ?? Infinity);
+      const noEasier =
+        app.label === label &&
+        (memory >= smallestRefused.ofAll || memory >= (smallestRefused.byUser.get(app.user) ?? Infinity));
+      const passedOver = noEasier || app.state === "NEW_SAVING";
       const blocker = passedOver ? undefined : this.#blockerOf(app);
-      if (!passedOver && !blocker) {
-        this.force(app);
-        continue;
-      }
-      index++;
-      if (!blocker) continue;
-      logBlocker(this.#rm.context, app, blocker);
-      if (blocker.reason === "am-limit" && memory <= this.#rm.ledger.scheduler.minAllocation.memory) return;
-      smallestRefused.set(app.user, memory);
+      if (passedOver || blocker) index++;
+      else this.force(app);
+      if (blocker) logBlocker(this.#rm.context, app, blocker);
+      if (!blocker || app.label !== label) continue;
+      if (blocker.reason === "am-limit") smallestRefused.ofAll = memory;
+      else smallestRefused.byUser.set(app.user, memory);
     }
   }
 

@@ -96,3 +96,5 @@ export class App {
     return [...this.accounts.values()].flatMap((account) => [...account.containers]);
   }
 }
+
+export const byPriorityThenAge = (a: App, b: App): number => b.priority - a.priority || a.order - b.order;

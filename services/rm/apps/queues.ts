@@ -1,4 +1,5 @@
 import type { Submission } from "../../../shared/protocol/calls/client-to-rm.ts";
+import { Refusal } from "../../../shared/protocol/errors.ts";
 import { createLeaf } from "../../../shared/scenario/guarantees.ts";
 import type { PlacementRule, QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import type { ActiveRm } from "../active-rm.ts";
@@ -27,6 +28,17 @@ export class Queues {
     this.#byPath.set(spec.path, spec);
     if (spec.leaf) this.#leafByName.set(spec.name, this.#leafByName.has(spec.name) ? null : spec.path);
     return spec;
+  }
+
+  /** Apps live only in leaves, so a leaf that has some cannot become a parent. */
+  checkReplacement({ root }: SchedulerSettings): void {
+    const visit = ({ leaf, path, children }: QueueSpec) => {
+      if (!leaf && this.#rm.admission.acceptedIn(path) > 0) {
+        throw new Refusal("YarnException", `${path} has apps, so it cannot become a parent queue`);
+      }
+      children.forEach(visit);
+    };
+    visit(root);
   }
 
   /** Switches to new settings. A queue that they drop stays, with no guarantee, while it has apps. */

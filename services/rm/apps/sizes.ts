@@ -1,7 +1,7 @@
 /** Which containers an app may ask for, and how their sizes are rounded. */
 import { formatMemory } from "../../../shared/format/units.ts";
 import { DEFAULT_PARTITION, type Resource } from "../../../shared/protocol/resource.ts";
-import type { QueueSpec } from "../../../shared/scenario/model.ts";
+import type { NodeSpec, QueueSpec } from "../../../shared/scenario/model.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { Ask } from "../ledger/ask.ts";
 import { fits } from "../ledger/tally.ts";
@@ -50,9 +50,19 @@ export function noNamedNodeFits(
   if (relaxed || !foresight.known) return undefined;
   const names = [...places].flatMap(([name, row]) => (row.relaxed ? name : []));
   const nodes = foresight.nodesIn(names);
-  if (nodes.length === 0 || nodes.some((node) => fits(size, ledger.partition(label).bound(node))))
+  const open = (node: NodeSpec) =>
+    node.label === label ||
+    (label === DEFAULT_PARTITION && ledger.scheduler.sharedLabels.includes(node.label));
+  const usable = nodes.filter(open);
+  if (nodes.length === 0 || usable.some((node) => fits(size, ledger.partition(label).bound(node))))
     return undefined;
-  return `It needs ${describe(size)} on ${names.slice(0, 5).join(" or ")}, and no node there is that large`;
+  const lack =
+    usable.length > 0
+      ? "is that large"
+      : label === DEFAULT_PARTITION
+        ? "is unlabelled"
+        : `is labelled ${label}`;
+  return `It needs ${describe(size)} on ${names.slice(0, 5).join(" or ")}, and no node there ${lack}`;
 }
 
 /** Why containers of this total could never run at once, however long the app waited. */

@@ -1,7 +1,7 @@
 import { DEFAULT_PARTITION } from "../../../shared/protocol/resource.ts";
 import type { Context } from "../../../shared/runtime/actor.ts";
 import type { SchedulerSettings } from "../../../shared/scenario/model.ts";
-import type { App } from "../apps/app.ts";
+import { type App, byPriorityThenAge } from "../apps/app.ts";
 import { AppAccount, type Queue, User } from "./account.ts";
 import type { Ask } from "./ask.ts";
 import type { Container, Notice } from "./container.ts";
@@ -10,8 +10,7 @@ import { insertSorted, remove } from "./lists.ts";
 import type { Node } from "./node.ts";
 import { Partition } from "./partition.ts";
 
-const byPriorityThenAge = ({ app: a }: AppAccount, { app: b }: AppAccount) =>
-  b.priority - a.priority || a.order - b.order;
+const inLeafOrder = (a: AppAccount, b: AppAccount) => byPriorityThenAge(a.app, b.app);
 
 /** The one set of books behind every scheduler and policy. It records, and decides nothing. */
 export class Ledger {
@@ -77,7 +76,7 @@ export class Ledger {
     account = new AppAccount(user, app);
     user.apps.add(account);
     app.accounts.set(label, account);
-    insertSorted(leaf.apps, account, byPriorityThenAge);
+    insertSorted(leaf.apps, account, inLeafOrder);
     this.#activityChanged(leaf, 1);
     return account;
   }
@@ -112,8 +111,7 @@ export class Ledger {
     } else if (!ask.account && count > 0 && ask.app.admitted) {
       ask.account = this.account(ask.app, ask.label);
       ask.account.post("pending", ask.size, count);
-      if (ask.account.asks.length === 0)
-        insertSorted(ask.account.queue.askers, ask.account, byPriorityThenAge);
+      if (ask.account.asks.length === 0) insertSorted(ask.account.queue.askers, ask.account, inLeafOrder);
       insertSorted(ask.account.asks, ask, (a, b) => a.priority - b.priority || a.requestId - b.requestId);
     }
   }

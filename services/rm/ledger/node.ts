@@ -64,6 +64,11 @@ export class Node {
     return { memory: this.freeMemory, vcores: this.freeVcores };
   }
 
+  /** What is free, or will be without a further notice or kill. */
+  get clearing(): Resource {
+    return { memory: this.freeMemory + this.dying.memory, vcores: this.freeVcores + this.dying.vcores };
+  }
+
   /** Whether its NM is still registered. */
   get active(): boolean {
     return this.state === "RUNNING" || this.state === "UNHEALTHY" || this.state === "DECOMMISSIONING";

@@ -22,23 +22,26 @@ export class NodeAdmin {
 
   /** With no timeout, a node that is left over-committed lets its containers run on (YARN-291). */
   resize(name: string, size: Resource, timeoutMs: number, done: () => void): void {
-    this.#update(name, { size }, (node) => {
+    const overcommitTimeoutMs = timeoutMs === Infinity ? undefined : timeoutMs;
+    this.#update(name, { size, overcommitTimeoutMs }, (node) => {
       if (node && (node.size.memory !== size.memory || node.size.vcores !== size.vcores)) {
         node.size = size;
         node.resized = true;
         this.#rm.scheduling.loseHolds(node.holds);
         this.#rm.nodes.changed(node);
-        this.#relieve(node, timeoutMs);
+        this.relieve(node);
       }
       done();
     });
   }
 
-  #relieve(node: Node, timeoutMs: number): void {
-    const { notices, context } = this.#rm;
+  /** A new RM does this again, with fresh notices and the whole timeout. */
+  relieve(node: Node): void {
+    const { notices, context, durable } = this.#rm;
+    const timeoutMs = durable.get("node", node.id)?.overcommitTimeoutMs;
     for (const container of node.containers)
       if (container.notice?.reason === "overcommit") notices.cancel(container);
-    if (timeoutMs === Infinity) return;
+    if (timeoutMs === undefined) return;
     const notice = {
       reason: "overcommit",
       contract: "strict",
@@ -104,8 +107,7 @@ export class NodeAdmin {
 
 /** Enough of the candidates to bring the node back within its size: tasks before AMs, newest first. */
 function excess(node: Node, candidates: readonly Container[]): Container[] {
-  let memory = node.freeMemory + node.dying.memory;
-  let vcores = node.freeVcores + node.dying.vcores;
+  let { memory, vcores } = node.clearing;
   return candidates
     .toSorted((a, b) => Number(a.am) - Number(b.am) || b.serial - a.serial)
     .filter(({ size }) => {

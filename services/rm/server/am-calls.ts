@@ -10,6 +10,7 @@ import type { ActiveRm } from "../active-rm.ts";
 import type { App } from "../apps/app.ts";
 import { prepareAsks, withdrawAsks } from "../apps/ask-table.ts";
 import type { Attempt } from "../apps/attempt.ts";
+import { Mailbox } from "../apps/mailbox.ts";
 import { maxAllocation } from "../apps/sizes.ts";
 import { preemptionMessage, repeatsNotices } from "./preemption-message.ts";
 import type { Handlers } from "./server.ts";
@@ -130,11 +131,13 @@ type AllocateReply = ReplyBody<"allocate">;
 
 function news(
   rm: ActiveRm,
-  { app }: Attempt,
+  attempt: Attempt,
   responseId: number,
   grants: AllocateReply["allocatedContainers"],
 ) {
-  const { mailbox } = app;
+  const { app } = attempt;
+  // If this very call ended the attempt, what is in the mailbox is for the next one.
+  const mailbox = app.attempt === attempt ? app.mailbox : new Mailbox();
   const { completed, inherited, nodeUpdates } = mailbox;
   const reply: AllocateReply = {
     responseId,

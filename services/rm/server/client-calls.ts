@@ -84,8 +84,9 @@ export const clientCalls: Handlers<typeof clientToRm> = {
   },
 
   refreshQueues(rm, { body: { revision } }, answer) {
-    if (!rm.settings.revisions[revision])
-      throw new Refusal("YarnException", `There is no revision ${revision}`);
+    const settings = rm.settings.revisions[revision];
+    if (!settings) throw new Refusal("YarnException", `There is no revision ${revision}`);
+    rm.queues.checkReplacement(settings.scheduler);
     rm.refresh(revision, () => answer({}));
   },
 

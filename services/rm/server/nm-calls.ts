@@ -46,6 +46,7 @@ export const nmCalls: Handlers<typeof nmToRm> = {
     if (node.state === "NEW") nodes.step(node, body.healthy ? "HEALTHY" : "UNHEALTHY");
     reconcile(rm, node, body, previous, restarted);
     rm.recovery.giveUpOn(node.id);
+    if (!previous) rm.nodeAdmin.relieve(node);
     rm.nodeAdmin.drainIfExcluded(node);
     answer({ nodeAction: node.active ? "NORMAL" : "SHUTDOWN", resource: size });
   },

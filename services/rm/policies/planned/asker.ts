@@ -93,6 +93,10 @@ export class Asker {
     if (!pair) return undefined;
     if (this.#outranks(donor) && !takesAm) return "priority";
     const [branch, donorBranch] = pair;
+    const { used, amUsed, warned } = donorBranch;
+    // Within a leaf, an app that runs a task is worth more than an AM that may have no room for one.
+    if (this.ask.am && !(branch instanceof Queue) && !takesAm && used.count - warned.count <= amUsed.count)
+      return undefined;
     const within = this.within(branch);
     const gap = standing(donorBranch) > standing(branch) + HAIR;
     const passes = this.owed

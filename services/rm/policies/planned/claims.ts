@@ -10,7 +10,8 @@ import {
   isPolicyNotice,
   type Node,
 } from "../../policy.ts";
-import { clearing, isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
+import { isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
+import { aboveGuarantee } from "./standing.ts";
 import { noticesOf, type Step } from "./step.ts";
 
 /** Claims and their notices, from the round that makes them to a grant and a kill, or a cancel. */
@@ -21,6 +22,8 @@ export class Claims {
   readonly #shedding = new Set<Node>();
   /** Containers lost to preemption for which the app has had no start or claim since. */
   readonly #owed = new WeakMap<App, number>();
+  /** Claims that left their leaf within its guarantee, as that then stood. */
+  readonly #withinGuarantee = new WeakSet<Hold>();
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -58,6 +61,7 @@ export class Claims {
       claim.dueMs = cluster.now();
       for (const { notice } of claim.node.containers)
         claim.dueMs = Math.max(claim.dueMs, notice?.deadlineMs ?? 0);
+      if (claim.ask.account && !aboveGuarantee(claim.ask.account.queue)) this.#withinGuarantee.add(claim);
       this.repay(claim.ask.app);
     }
     if (victims.length > 0) cluster.after(graceMs, () => this.#deadline(victims));
@@ -72,24 +76,31 @@ export class Claims {
     }
   }
 
-  /** Claims on leftovers are made afresh by each round, so that they never stand in a better ask's way. */
+  /** Gives up the claims that the round should judge afresh. Their notices stand until `afterRound`. */
   beforeRound(): void {
     for (const ask of this.claimants) {
-      for (const hold of ask.holds.filter(isClaim))
-        if (!isFirm(hold) && !hold.pinned) this.#cluster.drop(hold);
+      for (const claim of ask.holds.filter(isClaim).reverse()) {
+        const outgrown = this.#withinGuarantee.has(claim) && ask.account && aboveGuarantee(ask.account.queue);
+        if (!claim.pinned && (outgrown || !isFirm(claim))) this.#cluster.drop(claim);
+      }
       if (ask.held === 0) this.claimants.delete(ask);
     }
     this.#dropHopeless();
+  }
+
+  afterRound(): void {
     for (const node of this.#shedding) this.review(node);
   }
 
-  /** A node can fall silent, and a maximum shrink. */
+  /** A node can fall silent, a maximum shrink, and a refresh turn preemption off. */
   #dropHopeless(): void {
+    const { enabled, observeOnly } = this.#cluster.preemption;
+    const off = !enabled || observeOnly;
     for (const ask of this.claimants) {
       for (const hold of ask.holds.filter(isClaim).reverse()) {
         const { node } = hold;
         const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
-        if (overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node)))
+        if (off || overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node)))
           this.#cluster.drop(hold);
       }
     }
@@ -134,7 +145,7 @@ export class Claims {
   /** A warned container has gone, so the claims that its room serves stay where they are. */
   victimGone({ app, node, status }: Container): void {
     if (status?.exitStatus !== 0) this.#owed.set(app, this.owedTo(app) + 1);
-    const room = clearing(node);
+    const room = node.clearing;
     for (const claim of node.holds.filter(isClaim)) {
       if (room.memory <= 0 || room.vcores <= 0) break;
       claim.pinned = true;
@@ -158,14 +169,15 @@ export class Claims {
 
   #needed(container: Container): boolean {
     const { app, account, node, size, am } = container;
-    if (!am && !app.keepsContainers && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
+    if (!account.queue.spec.preemptable) return false;
+    if (!am && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
     for (let queue = account.queue; queue.parent; queue = queue.parent) {
       const { memory, vcores } = queue.warned;
       const makesHeadroom = queue.held.count > 0 && hasOwnMax(queue);
       if (makesHeadroom && exceedsMax(queue, size.memory - memory, size.vcores - vcores)) return true;
     }
     const others = [...node.containers].filter((other) => other.notice && other !== container);
-    const unclaimed = clearing(node);
+    const unclaimed = node.clearing;
     return node.holds.some((claim) => {
       if (!isFirm(claim) && !claim.pinned) return false;
       take(unclaimed, claim.ask.size);

@@ -45,11 +45,12 @@ export function plannedPolicy(cluster: Cluster): Policy {
 
     round() {
       claims.beforeRound();
-      if (!cluster.preemption.enabled) return;
       for (const partition of cluster.partitions.values()) {
         const { pending, held } = partition.root;
-        if (pending.count > held.count) claims.carryOut(new Round(cluster, partition, claims).plan());
+        if (cluster.preemption.enabled && pending.count > held.count)
+          claims.carryOut(new Round(cluster, partition, claims).plan());
       }
+      claims.afterRound();
     },
 
     /** If every leaf could borrow its share of the whole cluster for AMs, no room would be left for tasks. */

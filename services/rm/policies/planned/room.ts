@@ -13,14 +13,9 @@ export function take(room: Resource, size: Resource, count = 1): void {
   room.vcores -= size.vcores * count;
 }
 
-/** What is free, or will be without a further notice or kill. */
-export function clearing(node: Node): Resource {
-  return { memory: node.freeMemory + node.dying.memory, vcores: node.freeVcores + node.dying.vcores };
-}
-
-/** The same, less what is claimed. */
+/** What is clearing and unclaimed. */
 export function roomNow(node: Node): Resource {
-  const room = clearing(node);
+  const room = node.clearing;
   for (const hold of node.holds) if (isClaim(hold)) take(room, hold.ask.size);
   return room;
 }

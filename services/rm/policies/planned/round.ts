@@ -151,13 +151,15 @@ export class Round {
   #search(asker: Asker): Solution | undefined {
     const { ask, account } = asker;
     const shape = shapeOf(ask);
-    if (typeof shape !== "string") return search(asker, this.#donors, this.#cluster);
+    const afresh = () => search(asker, this.#nodeWithRoom(ask, "now"), this.#donors, this.#cluster);
+    if (typeof shape !== "string") return afresh();
     const rivalsInLeaf = account.queue.apps.length > 1 && contested(account.queue, this.#cluster);
     const branch: Account = rivalsInLeaf ? account : account.queue;
     const family = rivalsInLeaf
       ? [account.queue.path, ask.app.user, ask.app.priority]
       : account.queue.parent?.path;
     const rights = [
+      ask.am,
       asker.owed,
       asker.balances,
       asker.shareIsDue,
@@ -166,7 +168,7 @@ export class Round {
     ];
     const kind = `${family} ${shape} ${rights}`;
     if (standing(branch) >= (this.#failures.get(kind) ?? Infinity)) return undefined;
-    const solution = search(asker, this.#donors, this.#cluster);
+    const solution = afresh();
     if (!solution) this.#failures.set(kind, standing(branch));
     return solution;
   }
@@ -181,7 +183,7 @@ export class Round {
     const portable = takes.length === 1 && ask.relaxed && !queueAtMaxLater(account.queue, ask.size);
     for (const take of takes) {
       markTake(this.#cluster, take, true);
-      this.#shedding.push(node, ...take.withIt.map((task) => task.node));
+      this.#shedding.push(take.victim.node, ...take.withIt.map((task) => task.node));
     }
     this.#pencil(ask, node);
     this.#repaid.set(account, (this.#repaid.get(account) ?? 0) + 1);

@@ -4,7 +4,7 @@ import { fits } from "../../ledger/tally.ts";
 import type { Cluster, Container, Node, Notice } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import type { Donors } from "./donors.ts";
-import { isBelow, mayClaim, queueAtMaxLater, roomLater, take, wantsHost } from "./room.ts";
+import { isBelow, isFirm, mayClaim, queueAtMaxLater, roomLater, take, wantsHost } from "./room.ts";
 
 /** A victim, with the tasks that go down with it if it is an AM. */
 export interface Take {
@@ -24,6 +24,8 @@ const NODES_COMPARED = 8;
 /** Bounds the backing up from dead ends on one node. */
 const TRIES_PER_CANDIDATE = 16;
 
+const SPARE_CANDIDATES = 16;
+
 const DRAFT_NOTICE: Notice = { reason: "guarantee", contract: "strict", deadlineMs: Infinity };
 
 export function markTake({ draft }: Cluster, { victim, withIt }: Omit<Take, "reason">, taken: boolean): void {
@@ -31,9 +33,15 @@ export function markTake({ draft }: Cluster, { victim, withIt }: Omit<Take, "rea
   for (const task of withIt) draft.mark(task, taken ? DRAFT_NOTICE : undefined);
 }
 
-/** Leaves the books as it found them. */
-export function search(asker: Asker, donors: Donors, cluster: Cluster): Solution | undefined {
+/** Leaves the books as it found them. `withRoom` is a node where only a maximum stands in the way. */
+export function search(
+  asker: Asker,
+  withRoom: Node | undefined,
+  donors: Donors,
+  cluster: Cluster,
+): Solution | undefined {
   const { ask } = asker;
+  const forHeadroom = candidatesForHeadroom(asker, donors, cluster);
   const tried = new Set<Node>();
   let best: (Solution & { last: Container }) | undefined;
   let found = 0;
@@ -41,7 +49,7 @@ export function search(asker: Asker, donors: Donors, cluster: Cluster): Solution
     tried.add(node);
     if (!cluster.responsive(node) || !fits(ask.size, node.partition.bound(node.size)) || !mayClaim(ask, node))
       return;
-    const takes = takesOn(node, asker, donors, cluster);
+    const takes = takesOn(node, forHeadroom, asker, donors, cluster);
     const last = takes?.at(-1)?.victim;
     if (!takes || !last) return;
     if (!last.am) found++;
@@ -60,17 +68,43 @@ export function search(asker: Asker, donors: Donors, cluster: Cluster): Solution
     // No node that is yet to be tried has a victim this early in the list.
     if (best?.last === candidate || found >= NODES_COMPARED) break;
   }
+  if (withRoom && !tried.has(withRoom)) consider(withRoom);
   return best;
 }
 
-function takesOn(node: Node, asker: Asker, donors: Donors, cluster: Cluster): Take[] | undefined {
+/** Room under a maximum can be made on any node. The first few candidates below each full queue are enough. */
+function candidatesForHeadroom(asker: Asker, donors: Donors, { scheduler }: Cluster): Container[] {
+  const { size } = asker.ask;
+  const candidates: Container[] = [];
+  for (
+    let full = queueAtMaxLater(asker.account.queue, size);
+    full?.parent;
+    full = queueAtMaxLater(full.parent, size)
+  ) {
+    let wanted = SPARE_CANDIDATES + size.memory / scheduler.minAllocation.memory;
+    for (const candidate of donors.candidates(asker)) {
+      if (!isBelow(candidate.account.queue, full)) continue;
+      candidates.push(candidate);
+      if (--wanted <= 0) break;
+    }
+  }
+  return candidates;
+}
+
+function takesOn(
+  node: Node,
+  forHeadroom: readonly Container[],
+  asker: Asker,
+  donors: Donors,
+  cluster: Cluster,
+): Take[] | undefined {
   const { size } = asker.ask;
   const leaf = asker.account.queue;
-  const candidates = [...node.containers].filter(
-    (one) => !one.notice && mayLose(one) && asker.mayApproach(one.account),
-  );
+  const candidates = [
+    ...(forHeadroom.length > 0 ? new Set([...node.containers, ...forHeadroom]) : node.containers),
+  ].filter((one) => !one.notice && mayLose(one) && asker.mayApproach(one.account));
   const most = roomLater(node);
-  for (const candidate of candidates) take(most, candidate.size, -1);
+  for (const candidate of candidates) if (candidate.node === node) take(most, candidate.size, -1);
   if (!fits(size, most)) return undefined;
   candidates.sort((a, b) => donors.compare(a, b));
 
@@ -79,15 +113,16 @@ function takesOn(node: Node, asker: Asker, donors: Donors, cluster: Cluster): Ta
   let triesLeft = TRIES_PER_CANDIDATE * candidates.length;
   const extend = (from: number): boolean => {
     if (enough()) return true;
-    const onlyBelow = fits(size, roomLater(node)) ? queueAtMaxLater(leaf, size) : undefined;
+    const [roomy, full] = [fits(size, roomLater(node)), queueAtMaxLater(leaf, size)];
+    const helps = (one: Container) =>
+      (!roomy && one.node === node) || (full && isBelow(one.account.queue, full));
     let deadEnd: Container | undefined;
     for (
       let index = from, victim = candidates[index];
       victim && triesLeft-- > 0;
       victim = candidates[++index]
     ) {
-      if (victim.notice || alike(victim, deadEnd) || (onlyBelow && !isBelow(victim.account.queue, onlyBelow)))
-        continue;
+      if (victim.notice || alike(victim, deadEnd) || !helps(victim)) continue;
       deadEnd = victim;
       const next = tryTake(victim, asker, cluster);
       if (!next) continue;
@@ -105,9 +140,10 @@ function takesOn(node: Node, asker: Asker, donors: Donors, cluster: Cluster): Ta
   return needed;
 }
 
-/** An AM is spared while its app has a claim. */
-function mayLose({ am, account }: Container): boolean {
-  return !am || (account.queue.spec.amPreemptable && account.held.count === 0);
+/** An AM is spared while its app has a claim, and so is a task whose room would only fill its own app's claim. */
+function mayLose({ am, account, app, node }: Container): boolean {
+  if (account.held.count === 0) return !am || account.queue.spec.amPreemptable;
+  return !am && !node.holds.some((hold) => isFirm(hold) && hold.ask.app === app);
 }
 
 /** If one of two such containers leads nowhere, so does the other. */
@@ -115,6 +151,7 @@ function alike(a: Container, b: Container | undefined): boolean {
   return (
     a.account === b?.account &&
     a.am === b.am &&
+    a.node === b.node &&
     a.size.memory === b.size.memory &&
     a.size.vcores === b.size.vcores
   );
@@ -124,7 +161,7 @@ function alike(a: Container, b: Container | undefined): boolean {
 function tryTake(victim: Container, asker: Asker, cluster: Cluster): Take | undefined {
   const { account, app, am } = victim;
   if (!asker.mayApproach(account)) return undefined;
-  const withIt = am && !app.keepsContainers ? app.containers().filter((one) => !one.am && !one.notice) : [];
+  const withIt = am ? app.containers().filter((one) => !one.am && !one.notice) : [];
   markTake(cluster, { victim, withIt }, true);
   const reason = asker.justify(account, am);
   if (reason) return { victim, withIt, reason };
@@ -136,9 +173,7 @@ function tryTake(victim: Container, asker: Asker, cluster: Cluster): Take | unde
 function withoutNeedless(takes: readonly Take[], enough: () => boolean, cluster: Cluster): Take[] {
   const needed: Take[] = [];
   for (const one of takes.toReversed()) {
-    const goesAnyway = needed.some(
-      ({ victim }) => victim.am && victim.app === one.victim.app && !victim.app.keepsContainers,
-    );
+    const goesAnyway = needed.some(({ victim }) => victim.am && victim.app === one.victim.app);
     markTake(cluster, one, false);
     if (!goesAnyway && enough()) continue;
     markTake(cluster, one, true);

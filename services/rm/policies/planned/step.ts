@@ -12,7 +12,7 @@ export interface Step {
   takes: readonly Take[];
 }
 
-export function noticesOf({ ask, node, portable, takes }: Step, cluster: Cluster): [Container, Notice][] {
+export function noticesOf({ ask, portable, takes }: Step, cluster: Cluster): [Container, Notice][] {
   const { graceMs, contract } = cluster.preemption;
   const common = { deadlineMs: cluster.now() + graceMs, for: ask.account?.queue, forApp: ask.app };
   return takes.flatMap(({ victim, withIt, reason }): [Container, Notice][] => {
@@ -28,7 +28,7 @@ export function noticesOf({ ask, node, portable, takes }: Step, cluster: Cluster
     };
     const substitute = portable
       ? { resourceName: ANY, capability: either }
-      : { resourceName: node.id, capability: size };
+      : { resourceName: victim.node.id, capability: size };
     return [[victim, { ...common, reason, contract, substitute }]];
   });
 }

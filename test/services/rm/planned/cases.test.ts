@@ -173,6 +173,79 @@ test("a shared label lends its idle room, and takes it back for its own asks", a
   expect(result).toMatchObject({ killed: 3, gb: { borrower: 5, owner: 3 } });
 });
 
+describe("room under a maximum is made on any node", () => {
+  const scheduler = {
+    queues: { p: { capacity: 25, maxCapacity: 25, queues: { a: {}, b: {} } }, q: { capacity: 75 } },
+  };
+  const spread = ["n2", "n3", "n4", "n4"].map((node) => forever(1, { require: [node] }));
+
+  test.each([
+    ["for an ask that needs a node with no donor", forever(1, { require: ["n1"] }), 1],
+    ["for an ask larger than any one node's donors", forever(1, { memory: "2GB" }), 2],
+  ])("%s", async (_, task, gb) => {
+    const apps = [app("a", "a", 0, spread), app("b", "b", 20, [task])];
+    const result = await run({ cluster: { nodes: "4x4GB" }, scheduler, apps });
+    expect(result).toMatchObject({ killed: gb, useless: 0, gb: { a: 4 - gb, b: gb } });
+  });
+});
+
+test("when a fair share shrinks, the claims beyond it go before any running task does", async () => {
+  const result = await run({
+    cluster: { nodes: "1x12GB" },
+    scheduler: { type: "fair", queues: { a: {}, b: {}, c: {} } },
+    apps: [
+      app("b", "b", 0, [forever(3), forever(3, { at: "10s" })]),
+      app("a", "a", 3, [forever(9)]),
+      app("c", "c", 14, [forever(4)]),
+    ],
+  });
+  expect(result).toMatchObject({ useless: 0, gb: { a: 4, b: 4, c: 4 } });
+  expect(result.summary.jobs.b.preemption.warned).toBe(0);
+});
+
+test("a later app's AM does not take an earlier app's only task", async () => {
+  const { warned, summary } = await run({
+    until: "30m",
+    cluster: { nodes: "1x36GB" },
+    scheduler: { type: "fair" },
+    apps: [{ name: "app", count: 24, every: "4s", tasks: [{ memory: "2GB", duration: "5m" }] }],
+  });
+  expect([warned, summary.apps.succeeded]).toEqual([0, 24]);
+});
+
+test("two apps that keep their containers do not take each other's AMs for ever", async () => {
+  const keeper = (gb) => ({
+    name: `${gb}`,
+    queue: "a",
+    keepContainers: true,
+    tasks: [{ memory: `${gb}GB`, duration: "10s" }],
+  });
+  const { summary } = await run({
+    cluster: { nodes: "1x6GB" },
+    scheduler: halves,
+    preemption: { grace: "2s", withinQueue: true },
+    defaults: { onPreempt: "adaptive" },
+    apps: [keeper(3), keeper(2)],
+  });
+  expect(summary.apps.succeeded).toBe(2);
+});
+
+test.each([
+  ["unmanaged", { am: { unmanaged: true } }],
+  ["in another partition", { label: "gpu" }],
+])("an app at the AM limit does not hold back one that is %s", async (_, how) => {
+  const { summary } = await run({
+    cluster: { nodes: [{ memory: "8GB" }, { memory: "8GB", label: "gpu" }] },
+    scheduler: { queues: { default: { capacity: 100, byLabel: { gpu: { capacity: 100 } } } } },
+    apps: [
+      { name: "idle", count: 5 },
+      { name: "late", at: "20s", tasks: [{ duration: "10s" }], ...how },
+    ],
+  });
+  expect(summary.jobs["idle#5"].blocked).toBe("am-limit");
+  expect(summary.jobs.late.state).toBe("FINISHED");
+});
+
 describe("changes while running", () => {
   const twoNodes = { cluster: { nodes: "2x4GB" } };
   const nodeStates = (events) =>
@@ -187,6 +260,37 @@ describe("changes while running", () => {
       ],
     });
     expect(result.gb).toEqual({ a: 20, b: 80 });
+  });
+
+  test("a refresh that turns preemption off cancels the notices that stand", async () => {
+    const result = await run({
+      scheduler: halves,
+      apps: [app("a", "a", 0, [forever(100)]), app("b", "b", 10, [forever(4)])],
+      faults: [{ at: "20s", do: "refresh", preemption: { enabled: false } }],
+    });
+    expect(result).toMatchObject({ warned: 4, cancelled: 4, killed: 0 });
+  });
+
+  test("a refresh that would make a busy leaf a parent is refused", async () => {
+    const { summary } = await run({
+      ...twoNodes,
+      scheduler: halves,
+      apps: [app("a", "a", 0, [{ count: 24, duration: "30s" }])],
+      faults: [{ at: "20s", do: "refresh", scheduler: { queues: { a: { queues: { a1: {} } }, b: {} } } }],
+    });
+    expect(summary.apps.succeeded).toBe(1);
+  });
+
+  test("an overcommit timeout outlives the RM, with fresh notices", async () => {
+    const result = await run({
+      cluster: { nodes: "1x8GB" },
+      apps: [app("job", "default", 0, [forever(8)])],
+      faults: [
+        { at: "20s", do: "resize", target: "nm:n1", memory: "4GB", timeout: "30s" },
+        { at: "30s", do: "kill", target: "rm", restartAfter: "2s" },
+      ],
+    });
+    expect(result).toMatchObject({ warned: 8, killed: 4, gb: { job: 4 } });
   });
 
   test("an added node is used", async () => {
