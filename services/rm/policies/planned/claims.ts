@@ -158,7 +158,16 @@ export class Claims {
     if (!this.#shedding.has(node)) return;
     const warned = [...node.containers].filter(({ notice }) => isPolicyNotice(notice));
     const deadline = ({ notice }: Container) => notice?.deadlineMs ?? 0;
-    warned.sort((a, b) => Number(b.am) - Number(a.am) || deadline(b) - deadline(a) || a.serial - b.serial);
+    // Where either of two could be spared, it is the one whose own claimant has gone.
+    const wanted = ({ notice }: Container) =>
+      Number(node.holds.some((hold) => isFirm(hold) && hold.ask.app === notice?.forApp));
+    warned.sort(
+      (a, b) =>
+        Number(b.am) - Number(a.am) ||
+        wanted(a) - wanted(b) ||
+        deadline(b) - deadline(a) ||
+        a.serial - b.serial,
+    );
     for (const container of warned) {
       if (!container.notice || this.#needed(container)) continue;
       this.#cluster.cancel(container);
