@@ -1,5 +1,7 @@
 /** What each event does: first the rules, then the accounts. */
+
 import type { Event, ProcessEvent, Stamp } from "../../shared/protocol/events.ts";
+import { RUNNER } from "../../shared/protocol/ids.ts";
 import type { ContainerAccount } from "./books/accounts.ts";
 import { acknowledgeApp, appOf } from "./books/apps.ts";
 import type { Books, Life } from "./books/books.ts";
@@ -9,6 +11,7 @@ import { endProcess, settleWork, startProcess, updateMachine } from "./books/pro
 import { advanceClock } from "./books/queues.ts";
 import { countMatches } from "./figures/expect.ts";
 import { observeContainer, observeRm, observeStep } from "./observe-rm.ts";
+import { refusal } from "./remarks.ts";
 import { noteSave, promiseResume, resumesFromCheckpoint } from "./rules/checkpoints.ts";
 import { admit, excuseKilled } from "./rules/complete-log.ts";
 import { compareEndings } from "./rules/endings.ts";
@@ -110,6 +113,9 @@ function observeRun(books: Books, event: Event, life: Life): void {
       if (app) acknowledgeApp(books, app, event);
       break;
     }
+    case "refused":
+      if (event.from === RUNNER) refusal(books, `The RM refused ${event.call}: ${event.reason}.`);
+      break;
     case "invalid-transition":
       noInvalidTransition(books, event);
       break;

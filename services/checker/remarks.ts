@@ -7,10 +7,18 @@ export interface Remarks {
   findings: Remark<FindingRule>[];
   /** Why the log is incomplete. */
   missing: string[];
+  /** Faults that the RM would not carry out. */
+  refusals: string[];
   counts: Map<ViolationRule | FindingRule, number>;
 }
 
-export const newRemarks = (): Remarks => ({ violations: [], findings: [], missing: [], counts: new Map() });
+export const newRemarks = (): Remarks => ({
+  violations: [],
+  findings: [],
+  missing: [],
+  refusals: [],
+  counts: new Map(),
+});
 
 interface Judge {
   remarks: Remarks;
@@ -36,4 +44,8 @@ function count({ counts }: Remarks, rule: ViolationRule | FindingRule): boolean 
   const sofar = counts.get(rule) ?? 0;
   counts.set(rule, sofar + 1);
   return sofar < KEPT_OF_A_RULE;
+}
+
+export function refusal({ remarks }: Judge, message: string): void {
+  if (remarks.refusals.length < KEPT_OF_A_RULE) remarks.refusals.push(message);
 }

@@ -164,7 +164,7 @@ export interface Summary {
   expectations: { checked: number; unmet: UnmetExpectation[] };
   /** Why the log is incomplete. Any makes the verdict `unknown`, unless something failed. */
   missing: string[];
-  /** Faults whose `when` never matched, in words. */
+  /** Faults whose `when` never matched, or that the RM refused, in words. */
   unfired: string[];
   /** How the input was read. */
   notes: string[];

@@ -105,7 +105,7 @@ function figures(books: Books, wallMs: number, useless: Useless): Summary {
     counts: Object.fromEntries([...FINDINGS.map((rule) => [rule, 0]), ...remarks.counts]),
     expectations: { checked: 0, unmet: [] },
     missing: remarks.missing,
-    unfired: (end?.unfired ?? []).map((index) => describeUnfired(books, index)),
+    unfired: (end?.unfired ?? []).map((index) => describeUnfired(books, index)).concat(remarks.refusals),
     notes: scenario.notes,
   };
 }

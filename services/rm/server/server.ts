@@ -1,5 +1,5 @@
 import { type CallError, Refusal } from "../../../shared/protocol/errors.ts";
-import { type Address, type Role, roleOf } from "../../../shared/protocol/ids.ts";
+import { type Address, type Role, RUNNER, roleOf } from "../../../shared/protocol/ids.ts";
 import type { Call, Reply, ReplyBody, Request } from "../../../shared/protocol/messages.ts";
 import { replyTo } from "../../../shared/runtime/rpc.ts";
 import type { ActiveRm } from "../active-rm.ts";
@@ -49,6 +49,7 @@ export class Server {
       if (!(error instanceof Refusal)) throw error;
       const { name, message } = error;
       this.#rm.context.log.debug({ from, call, name }, message);
+      if (from === RUNNER) this.#rm.context.emit({ type: "refused", from, call, reason: message });
       this.#answer(request, role, undefined, { name, message });
     }
   }

@@ -278,6 +278,7 @@ describe("changes while running", () => {
       apps: [app("a", "a", 0, [{ count: 24, duration: "30s" }])],
       faults: [{ at: "20s", do: "refresh", scheduler: { queues: { a: { queues: { a1: {} } }, b: {} } } }],
     });
+    expect(summary.unfired).toEqual([expect.stringContaining("root.a has apps")]);
     expect(summary.apps.succeeded).toBe(1);
   });
 
