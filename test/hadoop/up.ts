@@ -44,7 +44,8 @@ export async function up(scenario, ...flags: string[]) {
     run: (command: string[], env = {}) =>
       start(command, { ...environment, HADOOP_CONF_DIR: confDir, ...env }),
     async usurp(...words: string[]) {
-      expect(await usurp([...words, "--port", port])).toMatchObject({ exitCode: 0 });
+      const { exitCode, stderr } = await usurp([...words, "--port", port]);
+      expect(exitCode, stderr).toBe(0);
     },
     /** Waits for so many matching events. */
     async seen(match, count = 1) {
