@@ -7,5 +7,8 @@ else
   echo "Simulating instead." >&2
   set -- sim rebalance
 fi
-echo "\$ npx usurp $*"
-node dist/usurp.js "$@"
+echo "\$ dist/usurp.js $*"
+dist/usurp.js "$@"
+echo
+echo "In this checkout, usurp is dist/usurp.js. To see the same under Hadoop's own policy:"
+echo "  dist/usurp.js compare rebalance --vary policy=planned,hadoop"
