@@ -40,6 +40,10 @@ export class FinalState {
     }
   }
 
+  get hasReservation(): boolean {
+    return [...this.#holds.values()].some(({ kind }) => kind === "reservation");
+  }
+
   asksOf(app: string): AskEvent[] {
     return [...(this.#asks.get(app)?.values() ?? [])].filter(({ count }) => count > 0);
   }

@@ -133,6 +133,8 @@ function limitIsReal(spec: AppSpec, job: JobFigures, { summary, state }: Outcome
 
 /** Hadoop keeps free room for an ask that does not fit yet (YARN-4280), even one that never will. */
 function isBehindLargerAsk(outcome: Outcome): boolean {
+  // A reservation that cannot be filled counts against its queue, and so can keep other nodes empty.
+  if (outcome.state.hasReservation) return true;
   return outcome.scenario.apps.some((spec) => {
     const job = outcome.summary.jobs[spec.name];
     const asks = outcome.state.asksOf(job?.app ?? "");
