@@ -99,9 +99,11 @@ export class Claims {
     for (const ask of this.claimants) {
       for (const hold of ask.holds.filter(isClaim).reverse()) {
         const { node } = hold;
+        // A node that is merely slow has until the deadline, since its AMs may be saving already.
+        const silent =
+          !this.#cluster.responsive(node) && (!isFirm(hold) || this.#cluster.now() >= hold.dueMs);
         const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
-        if (off || overMax || !this.#cluster.responsive(node) || !fits(NOTHING, roomLater(node)))
-          this.#cluster.drop(hold);
+        if (off || overMax || silent || !fits(NOTHING, roomLater(node))) this.#cluster.drop(hold);
       }
     }
   }

@@ -141,6 +141,22 @@ test("room that comes free elsewhere takes the claim, and the notice is cancelle
   expect(result).toMatchObject({ warned: 1, cancelled: 1, killed: 0, gb: { holder: 3, claimant: 1 } });
 });
 
+test.each([
+  ["8s", { warned: 1, cancelled: 0 }],
+  ["1m", { warned: 2, cancelled: 1 }],
+])("a victim's node that is silent for %s", async (silence, notices) => {
+  const result = await run({
+    cluster: { nodes: "2x2GB" },
+    scheduler: halves,
+    apps: [
+      app("holder", "a", 0, [forever(2, { require: ["n1"] }), forever(2, { at: "3s" })]),
+      app("claimant", "b", 10, [forever(1)]),
+    ],
+    faults: [{ at: "13s", do: "pause", target: "nm:n2", for: silence }],
+  });
+  expect(result).toMatchObject({ ...notices, killed: 1, gb: { claimant: 1 } });
+});
+
 test("a user is held to the user limit, and nothing is preempted past it", async () => {
   const { gb, summary } = await run({
     scheduler: { queues: { a: {}, b: { userLimitFactor: 0.2 } } },
