@@ -7,6 +7,9 @@ import { type Figures, figuresOf } from "./outcome.ts";
 import { type Plan, runOnHadoop } from "./real-rm.ts";
 import type { Workload } from "./workloads/parts.ts";
 
+/** The throwaway app that comes before every real run, and so is in its log. */
+export const WARM_UP = "warm-up";
+
 const FAIR_SCHEDULER = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 
 export async function writeConf(
@@ -51,7 +54,9 @@ export async function measureOnHadoop(
     apps,
     untilMs = 0,
   } = parseScenario({ ...scenarioOf(workload), scheduler: { type: "fair" } });
-  const { jobs, maxLagMs } = await runOnHadoop(folder, { ...options, nodes, apps, untilMs });
+  const tasks = [{ count: 2, memory: 1024, vcores: 1, durationMs: 0 }];
+  const warmUp = apps[0] && { ...apps[0], name: WARM_UP, atMs: 0, tasks };
+  const { jobs, maxLagMs } = await runOnHadoop(folder, { ...options, warmUp, nodes, apps, untilMs });
   return { seed: options.seed, ...figuresOf(Object.values(jobs), untilMs), maxLagMs };
 }
 

@@ -1,7 +1,7 @@
 /** usurp's side of a comparison. */
 import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
-import { digestOf, readFixture, scenarioOf, writeConf } from "./harness.ts";
+import { digestOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
 import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS } from "./workloads/index.ts";
@@ -11,7 +11,7 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
     const summary = await simulateScenario({ ...scenario, seed }, {});
-    const jobs = Object.values(summary.jobs).map((job) => ({
+    const jobs = Object.entries(summary.jobs).filter(([name]) => name !== WARM_UP).map(([, job]) => ({
       submittedMs: job.submittedMs ?? 0,
       startedMs: job.startedMs ?? null,
       endedMs: job.endedMs ?? null,

@@ -36,3 +36,9 @@ export function compareFigure(figure: Figure, hadoopRuns: Figures[], usurpRuns: 
   const agrees = Math.abs(usurp - hadoop) <= Math.max(TOLERANCES[figure] * hadoop, spread);
   return { figure, hadoop, usurp, spread, agrees };
 }
+
+/** A table cell: Hadoop's mean, its spread in brackets, then usurp's mean. */
+export function describe({ figure, hadoop, usurp, spread }: ReturnType<typeof compareFigure>): string {
+  const show = (value: number) => Number((figure.endsWith("Ms") ? value / 1000 : value).toFixed(1));
+  return `${show(hadoop)}${show(spread) ? ` (${show(spread)})` : ""} / ${show(usurp)}`;
+}

@@ -13,6 +13,8 @@ export interface Plan {
   untilMs: number;
   nodes: NodeSpec[];
   apps: AppSpec[];
+  /** Runs to its end before time zero. */
+  warmUp?: AppSpec | undefined;
   /** Saves the REST replies under `rest/` at the end, and under `rest-during/` at each sample. */
   rest?: boolean;
   sampleAtMs?: number[];
@@ -43,14 +45,18 @@ async function build(): Promise<string> {
   return classpath;
 }
 
+/** The address of a plan's node. Java searches the hosts file line by line, so name a vast cluster by these. */
+export const loopbackAddress = (index: number) => `127.${1 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
+
 let built: Promise<string> | undefined;
 
 /** `folder/conf` holds the Hadoop files. The log is left in `folder/resourcemanager.log`. */
 export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> {
   built ??= build();
-  const nodes = plan.nodes.map((node, index) => ({ ...node, ip: `127.1.${index >> 8}.${index & 255}` }));
+  const nodes = plan.nodes.map((node, index) => ({ ...node, ip: loopbackAddress(index) }));
+  const named = nodes.filter(({ ip, name }) => ip !== name);
   // Java resolves names from this file alone, so that nothing can reach beyond loopback.
-  const hosts = [`127.0.0.1 localhost ${hostname()}`, ...nodes.map(({ ip, name }) => `${ip} ${name}`)];
+  const hosts = [`127.0.0.1 localhost ${hostname()}`, ...named.map(({ ip, name }) => `${ip} ${name}`)];
   await writeFile(join(folder, "hosts"), hosts.join("\n"));
   await writeFile(join(folder, "plan.json"), JSON.stringify({ rest: false, sampleAtMs: [], ...plan, nodes }));
   // Hadoop finds this file on the class path, where it must not find the rest of a stranger's folder.
@@ -64,7 +70,7 @@ export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> 
   const classpath = [visible, await built].join(delimiter);
   const options = [
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
-    "-Djdk.net.hosts.file=hosts",
+    "-Djdk.net.hosts.file=hosts", "-Dsun.net.inetaddr.ttl=-1",
     "-Djava.io.tmpdir=.",
     ...tuning,
   ];

@@ -4,6 +4,7 @@
  *   npx tsx test/fidelity/report.ts [NAME...]
  */
 import { compareWithHadoop } from "./on-usurp.ts";
+import { describe } from "./outcome.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WORKLOADS);
@@ -14,9 +15,6 @@ for (const name of names) {
   const figures = await compareWithHadoop(name);
   const cells = figures
     .filter(({ figure, agrees }) => figure !== "unstarted" || !agrees)
-    .map(({ figure, hadoop, usurp, spread, agrees }) => {
-      const show = (value: number) => Number((figure.endsWith("Ms") ? value / 1000 : value).toFixed(1));
-      return `${show(hadoop)}${show(spread) ? ` (${show(spread)})` : ""} / ${show(usurp)}${agrees ? "" : " **miss**"}`;
-    });
+    .map((one) => `${describe(one)}${one.agrees ? "" : " **miss**"}`);
   console.log(`| \`${name}\` | ${WORKLOADS[name]?.about} | ${cells.join(" | ")} |`);
 }

@@ -25,6 +25,8 @@ public final class Driver {
   }
 
   static final int HEARTBEAT_MS = 1000;
+  /** Long enough for a master's node to report its exit. */
+  private static final int REPORTED_MS = 2 * HEARTBEAT_MS;
   private static final int EXIT_LAGGED = 75;
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -59,15 +61,20 @@ public final class Driver {
     for (JsonNode spec : plan.get("nodes")) nodes.put(spec.get("name").asText(), new Node(this, spec));
     while (rm.getResourceScheduler().getNumClusterNodes() < nodes.size()) Thread.sleep(10);
     for (JsonNode spec : plan.get("apps")) jobs.add(new Job(this, spec));
-    // The wait puts time zero at a random phase of the ResourceManager's own timers.
-    after(jobs.isEmpty() ? 0 : random.nextInt(3000), this::begin);
+    after(0, this::warmUp);
+  }
+
+  /** A throwaway app has Java load its classes now, and not in the first seconds that count. */
+  private void warmUp() throws Exception {
+    for (Node node : nodes.values()) beat(node::beat, () -> true);
+    if (plan.has("warmUp")) new Job(this, plan.get("warmUp")).submit();
+    else begin();
   }
 
   private void begin() {
     zeroNanos = System.nanoTime();
     begun = true;
     result.putArray("samples");
-    for (Node node : nodes.values()) beat(node::beat, () -> true);
     for (Job job : jobs) after(job.atMs, job::submit);
     for (JsonNode atMs : plan.get("sampleAtMs")) after(atMs.asLong(), this::sample);
     after(plan.get("untilMs").asLong(), this::finish);
@@ -108,8 +115,9 @@ public final class Driver {
   }
 
   void jobEnded() {
-    // Long enough for the last master's node to report its exit.
-    if (++ended == jobs.size()) after(2 * HEARTBEAT_MS, this::finish);
+    // The random wait puts time zero at any phase of the ResourceManager's own timers.
+    if (!begun) after(REPORTED_MS + random.nextInt(3000), this::begin);
+    else if (++ended == jobs.size()) after(REPORTED_MS, this::finish);
   }
 
   private void launcherHeard(AMLauncherEvent event) throws Exception {

@@ -22,7 +22,7 @@ export const capacityKeys = (keys: Keys) => prefixed("yarn.scheduler.capacity.",
 export const fairKeys = (keys: Keys) => prefixed("yarn.scheduler.fair.", keys);
 
 /** Children of `parent` with these capacities, in which one user may fill the cluster. */
-export function queues(capacities: Record<string, number>, parent = "root"): Keys {
+export function queues(capacities: Record<string, number | string>, parent = "root"): Keys {
   const own = Object.entries(capacities).flatMap(([name, capacity]) => [
     [`${parent}.${name}.capacity`, capacity],
     [`${parent}.${name}.user-limit-factor`, 100],

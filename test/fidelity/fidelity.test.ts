@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { compareWithHadoop } from "./on-usurp.ts";
+import { compareFigure } from "./outcome.ts";
+import { WORKLOADS } from "./workloads/index.ts";
+
+test.each(Object.keys(WORKLOADS))("%s runs as it did on a real ResourceManager", async (name) => {
+  const figures = await compareWithHadoop(name);
+  expect(figures.filter(({ agrees }) => !agrees)).toEqual([]);
+});
+
+test.each([
+  [[100, 100], 105, true],
+  [[100, 100], 106, false],
+  [[90, 110], 120, true],
+  [[90, 110], 79, false],
+])("against Hadoop's makespans %j, one of %i agrees: %s", (measured, simulated, agrees) => {
+  const runs = (values) => values.map((makespanMs) => ({ makespanMs }));
+  expect(compareFigure("makespanMs", runs(measured), runs([simulated])).agrees).toBe(agrees);
+});
