@@ -24,9 +24,18 @@ const FASTEST = capacityKeys({
 async function bestRate({ nodes, apps }: Pick<Plan, "nodes" | "apps">, count: (sample: Sample) => number) {
   const names = [...new Set(["default", ...apps.map(({ queue }) => queue)])];
   const folder = temporaryFolder();
-  await writeConf(folder, { keys: { ...FASTEST, ...queues(Object.fromEntries(names.map((name) => [name, "1w"]))) } });
+  await writeConf(folder, {
+    keys: { ...FASTEST, ...queues(Object.fromEntries(names.map((name) => [name, "1w"]))) },
+  });
   const sampleAtMs = Array.from({ length: RUN_MS / SAMPLE_EVERY_MS }, (_, index) => index * SAMPLE_EVERY_MS);
-  const { samples } = await runOnHadoop(folder, { seed: 1, untilMs: RUN_MS, nodes, apps, sampleAtMs, fullSpeed: true });
+  const { samples } = await runOnHadoop(folder, {
+    seed: 1,
+    untilMs: RUN_MS,
+    nodes,
+    apps,
+    sampleAtMs,
+    fullSpeed: true,
+  });
   const rates = samples.map((from) => {
     const to = samples.find(({ atMs }) => atMs - from.atMs >= WINDOW_MS - SAMPLE_EVERY_MS / 2);
     return to ? ((count(to) - count(from)) * 1000) / (to.atMs - from.atMs) : 0;
@@ -39,7 +48,10 @@ export function hadoopContainersPerSecond({ nodes, apps }: Scenario, speed = 100
   const hurried = apps.map((app) => ({
     ...app,
     atMs: Math.round(app.atMs / speed),
-    tasks: app.tasks.map((group) => ({ ...group, durationMs: group.durationMs && Math.round(group.durationMs / speed) })),
+    tasks: app.tasks.map((group) => ({
+      ...group,
+      durationMs: group.durationMs && Math.round(group.durationMs / speed),
+    })),
   }));
   return bestRate({ nodes, apps: hurried }, ({ granted }) => granted);
 }

@@ -11,12 +11,14 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
     const summary = await simulateScenario({ ...scenario, seed }, {});
-    const jobs = Object.entries(summary.jobs).filter(([name]) => name !== WARM_UP).map(([, job]) => ({
-      submittedMs: job.submittedMs ?? 0,
-      startedMs: job.startedMs ?? null,
-      endedMs: job.endedMs ?? null,
-      preempted: job.preemption.killed,
-    }));
+    const jobs = Object.entries(summary.jobs)
+      .filter(([name]) => name !== WARM_UP)
+      .map(([, job]) => ({
+        submittedMs: job.submittedMs ?? 0,
+        startedMs: job.startedMs ?? null,
+        endedMs: job.endedMs ?? null,
+        preempted: job.preemption.killed,
+      }));
     runs.push({ ...figuresOf(jobs, scenario.untilMs ?? summary.endMs), summary });
   }
   return runs;

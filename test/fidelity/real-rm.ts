@@ -46,7 +46,8 @@ async function build(): Promise<string> {
 }
 
 /** The address of a plan's node. Java searches the hosts file line by line, so name a vast cluster by these. */
-export const loopbackAddress = (index: number) => `127.${1 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
+export const loopbackAddress = (index: number) =>
+  `127.${1 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
 
 let built: Promise<string> | undefined;
 
@@ -70,7 +71,8 @@ export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> 
   const classpath = [visible, await built].join(delimiter);
   const options = [
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
-    "-Djdk.net.hosts.file=hosts", "-Dsun.net.inetaddr.ttl=-1",
+    "-Djdk.net.hosts.file=hosts",
+    "-Dsun.net.inetaddr.ttl=-1",
     "-Djava.io.tmpdir=.",
     ...tuning,
   ];

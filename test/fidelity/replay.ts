@@ -17,7 +17,10 @@ for (const folder of process.argv.slice(2)) {
   const real = figuresOf(Object.values(jobs), Infinity);
   for (const [source, file] of Object.entries(SOURCES)) {
     const nodes = source === "dumps" ? join(folder, "rest/nodes.json") : undefined;
-    const runs = await simulateSeeds({ hadoopConf: [join(folder, "conf")], trace: join(folder, file), nodes }, SEEDS);
+    const runs = await simulateSeeds(
+      { hadoopConf: [join(folder, "conf")], trace: join(folder, file), nodes },
+      SEEDS,
+    );
     const cells = (["makespanMs", "meanJobMs", "preempted"] as const).map((figure) =>
       describe(compareFigure(figure, [real], runs)),
     );

@@ -69,10 +69,12 @@ export class Descent {
     if (this.isPenalized(leaf)) return undefined;
     const used = charged(leaf);
     const headroom = minus(limit, used);
-    if (this.measure.exceeds(limit, used)) this.allocator.amLimits.noteOffer(leaf, limit);
+    const underLimit = this.measure.exceeds(limit, used);
+    if (underLimit) this.allocator.amLimits.noteOffer(leaf, limit);
     const userLimits = new Map<User, Resource | undefined>();
-    for (const account of appsInOrder(leaf)) {
-      if (this.isFull(used, limit, account.held)) return undefined;
+    // In a full leaf, the first app with no reservation to give up ends the search, even if it wants nothing.
+    for (const account of appsInOrder(leaf, underLimit ? leaf.askers : leaf.apps)) {
+      if (!underLimit && this.isFull(used, limit, account.held)) return undefined;
       if (account.asks.length === 0) continue;
       const overUserLimit = this.overUserLimit(account, userLimits);
       const result = overUserLimit && this.visitApp(account, headroom, overUserLimit);
@@ -125,7 +127,7 @@ export class Descent {
       const placement = this.lend(child);
       if (placement) return placement;
     }
-    for (const { asks } of appsInOrder(queue)) {
+    for (const { asks } of appsInOrder(queue, queue.askers)) {
       for (const ask of asks) {
         this.restless ||= !ask.am;
         const result = this.allocator.lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;

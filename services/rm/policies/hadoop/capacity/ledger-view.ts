@@ -99,7 +99,7 @@ export class LedgerView implements Snapshot {
       preemptableWithin,
       fairOrder: order === "fair",
       amAllowance: times(guarantee, Math.fround(Math.min(1, maxAmShare))),
-      apps: once(() => appsInOrder(leaf).map((account) => this.app(account))),
+      apps: once(() => appsInOrder(leaf, leaf.apps).map((account) => this.app(account))),
       userLimit: (name) => {
         const user = leaf.users.get(name);
         return user ? userLimit(user, this.minAllocation, "all") : NOTHING;

@@ -11,7 +11,7 @@ import type { Partition, Selection } from "./round/selection.ts";
 
 export class Monitor {
   private readonly allocator: Allocator;
-  private readonly marks = new Marks();
+  private readonly marks = new Marks({ jitter: true });
   private readonly warned = new Map<string, Container>();
   /** The ledger's version at a round that picked nothing. */
   private settledAt = -1;
@@ -90,8 +90,7 @@ export class Monitor {
       if (!queue || queue.pending.count === 0) continue;
       const reason = measure.exceeds(seen.guarantee, seen.used) ? obstacle(all, selection) : "at-guarantee";
       const blocker = { reason, queue, limitMb: seen.guarantee.memory, usedMb: seen.used.memory };
-      for (const { app, asks } of queue.apps)
-        if (asks.length > 0) this.allocator.cluster.explain(app, blocker);
+      for (const { app } of queue.askers) this.allocator.cluster.explain(app, blocker);
     }
   }
 }

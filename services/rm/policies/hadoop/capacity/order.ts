@@ -24,7 +24,7 @@ export function childrenInOrder({ children }: Queue, measure: Measure): Queue[] 
   return ranked.map(({ queue }) => queue);
 }
 
-export function appsInOrder({ apps, spec }: Queue): readonly AppAccount[] {
+export function appsInOrder({ spec }: Queue, apps: readonly AppAccount[]): readonly AppAccount[] {
   if (spec.order !== "fair") return apps;
   const load = (app: AppAccount) => app.used.memory / ((spec.sizeBasedWeight && sizeWeight(app)) || 1);
   return apps.toSorted((a, b) => load(a) - load(b) || a.app.order - b.app.order);

@@ -39,9 +39,9 @@ export class Assigner {
       const assignment = this.toQueue(child);
       if (assignment) return assignment;
     }
-    if (queue.apps.length === 0) return undefined;
+    if (queue.askers.length === 0) return undefined;
     const amRoom = roomForAms(queue);
-    const hopeful = queue.apps.filter(({ asks }) => asks.some((ask) => this.mayMatter(ask, queue, amRoom)));
+    const hopeful = queue.askers.filter(({ asks }) => asks.some((ask) => this.mayMatter(ask, queue, amRoom)));
     for (const account of appsInOrder(queue, hopeful)) {
       const assignment = this.toApp(account);
       if (assignment) return assignment;

@@ -6,8 +6,6 @@ import { obstacleOf } from "./obstacle.ts";
 import { isNothing } from "./starvation.ts";
 import { victimsFor, wantsOf } from "./victims.ts";
 
-/** After a kill, an app is given this many heartbeats to use the room before it can starve again. */
-const HEARTBEATS_TO_ALLOCATE = 4;
 /** Reasons for waiting are worked out less often than shares, since there is one for every waiting app. */
 const EXPLAIN_EVERY_MS = 3000;
 
@@ -59,8 +57,8 @@ export class Preemptor {
     const deadlineMs = cluster.now() + graceMs;
     const reason = isNothing(hunger.fair) ? "min-share" : "guarantee";
     hunger.foundVictims = false;
-    hunger.nextCheckMs =
-      deadlineMs + HEARTBEATS_TO_ALLOCATE * cluster.heartbeatMs + hadoop.starvationCheckDelayMs;
+    // Hadoop means to add four heartbeats, but reads their interval before it has been set.
+    hunger.nextCheckMs = deadlineMs + hadoop.starvationCheckDelayMs;
     for (const want of wantsOf(account, hunger.total)) {
       for (let found = 0; found < want.count; found++) {
         const victims = victimsFor(want, earmarks);
@@ -79,8 +77,8 @@ export class Preemptor {
   private explain(queue: Queue, gateOpen: boolean): void {
     if (queue.pending.count === 0) return;
     for (const child of queue.children) this.explain(child, gateOpen);
-    for (const account of queue.apps) {
-      const blocker = account.asks.length > 0 && obstacleOf(account, this.state, gateOpen);
+    for (const account of queue.askers) {
+      const blocker = obstacleOf(account, this.state, gateOpen);
       if (blocker) this.state.cluster.explain(account.app, blocker);
     }
   }

@@ -59,7 +59,7 @@ export class Starvation {
 
   /** The leaf's apps for which to preempt now. Its timeouts also count the time when nobody looked. */
   findIn(leaf: Queue, nowMs: number): AppAccount[] {
-    const wanting = leaf.apps.filter((one) => one.asks.length > 0 && this.of(one).nextCheckMs <= nowMs);
+    const wanting = leaf.askers.filter((one) => this.of(one).nextCheckMs <= nowMs);
     const apps = appsInOrder(leaf, wanting);
     const starved = new Set<AppAccount>();
     let shortfall = this.minShareShortfall(leaf, nowMs);

@@ -8,18 +8,20 @@ const tuned = (hadoop = {}, more = {}) => ({ hadoop: { ...TUNED, ...hadoop }, ..
 test("the defaults take two containers at a time, and stop inside the dead zone", async () => {
   const { gb, kills, summary } = await run({ until: "10m", apps: [holder(), claimant(forever(50))] });
   expect(kills.filter(({ t }) => t === kills[0].t)).toHaveLength(2);
+  const waves = [...new Set(kills.map(({ t }) => t))];
+  expect(waves.slice(1, 5).map((t, index) => t - waves[index])).toEqual([18_000, 21_000, 18_000, 21_000]);
   expect([gb("holder"), gb("claimant")]).toEqual([54, 46]);
   expect(summary.jobs.claimant.blocked).toBe("dead-zone");
 });
 
-test("tuned, it takes the newest 50 at once, after the whole wait", async () => {
+test("tuned, it takes the newest 50 at once, a round after the wait", async () => {
   const { gb, kills, grants, all } = await run({
     preemption: tuned(),
     apps: [holder(), claimant(forever(80))],
   });
   const ids = (events) => events.map(({ container }) => container).sort();
   expect(ids(kills)).toEqual(ids(grants("holder").slice(50)));
-  expect(kills[0].t - all({ type: "notice" })[0].t).toBe(15_000);
+  expect(kills[0].t - all({ type: "notice" })[0].t).toBe(18_000);
   expect(gb("claimant")).toBe(50);
 });
 
