@@ -6,6 +6,8 @@ import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
+const SEEDS = 5;
+
 export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   const scenario = await loadScenario(input);
   const runs = [];
@@ -24,7 +26,7 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   return runs;
 }
 
-/** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of as many simulations. */
+/** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of the simulations. */
 export async function compareWithHadoop(name: string) {
   const [workload, { digest, runs }] = [WORKLOADS[name], await readFixture(name)];
   if (!workload || digestOf(workload) !== digest)
@@ -33,7 +35,7 @@ export async function compareWithHadoop(name: string) {
     scenario: scenarioOf(workload),
     hadoopConf: [await writeConf(temporaryFolder(), workload)],
   };
-  const simulated = await simulateSeeds(input, runs.length);
+  const simulated = await simulateSeeds(input, SEEDS);
   const [violation] = simulated.flatMap(({ summary }) => summary.violations);
   if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);
   return FIGURES.map((figure) => compareFigure(figure, runs, simulated));

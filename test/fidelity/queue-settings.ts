@@ -74,10 +74,13 @@ export async function queuesOnHadoop(folder) {
 
 export async function queuesOnUsurp(folder) {
   try {
-    const { queues, scheduler, preemption } = await describeConfiguration({
+    const { queues, scheduler, preemption, ignoredBecause } = await describeConfiguration({
       hadoopConf: [join(folder, "conf")],
       nodes: NODES,
     });
+    // usurp reads on past a setting that Hadoop 2 ignored, but has to say what 3.4 would do.
+    const why = ignoredBecause.find((reason) => reason.includes("3.4 refuses"));
+    if (why) return { refused: true, why };
     const settingsOf = (queue) => ({
       ...queue,
       share: rounded(queue.share),

@@ -43,7 +43,7 @@ test.each([
       ...preemption(),
       ...capacityKeys({
         "root.b.maximum-capacity": 80,
-        "root.b.x.maximum-capacity": 50,
+        "root.b.x.maximum-capacity": 70,
         "root.b.disable_preemption": true,
         "root.b.y.disable_preemption": false,
         "root.b.maximum-allocation-mb": 4096,

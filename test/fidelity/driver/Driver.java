@@ -27,6 +27,7 @@ public final class Driver {
   static final int HEARTBEAT_MS = 1000;
   /** Long enough for a master's node to report its exit. */
   private static final int REPORTED_MS = 2 * HEARTBEAT_MS;
+  private static final int WARM_UP_LIMIT_MS = 90_000;
   private static final int EXIT_LAGGED = 75;
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -69,6 +70,8 @@ public final class Driver {
     for (Node node : nodes.values()) beat(node::beat, () -> true);
     if (plan.has("warmUp")) new Job(this, plan.get("warmUp")).submit();
     else begin();
+    // A starved ResourceManager can lose the race between granting an AM and scheduling its attempt.
+    after(WARM_UP_LIMIT_MS, () -> noteLag(begun ? 0 : WARM_UP_LIMIT_MS));
   }
 
   private void begin() {

@@ -43,7 +43,8 @@ export class Monitor {
     if (!preemption.observeOnly) this.changeReservations(selection, view);
     for (const verdict of this.marks.judge(selection, preemption)) {
       const container = view.containers.get(verdict.occupant);
-      if (!container) continue;
+      // A killable container keeps its notice for good, although some selectors pick it again.
+      if (!container || verdict.occupant.killable) continue;
       if (verdict.action === "warn") this.warn(container, verdict, claimant(verdict, selection, view));
       else this.kill(container);
     }

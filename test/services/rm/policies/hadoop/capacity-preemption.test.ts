@@ -69,6 +69,22 @@ test("lazy preemption kills only where the claimant is then placed", async () =>
   expect(kills.length).toBeGreaterThan(0);
 });
 
+test("a killable container stays killable when the priority selector picks it again", async () => {
+  const { all } = await run({
+    until: "5m",
+    preemption: tuned({ lazy: true, queuePriority: { enabled: true, reservedDelay: 0 } }),
+    scheduler: {
+      root: { order: "priority-utilization" },
+      queues: { a: { capacity: 92, preemptable: false }, b: { capacity: 8, priority: 1 } },
+    },
+    // Its reservation alone brings b to its guarantee, so it never gets to kill.
+    apps: [holder(90), claimant(forever(1, { memory: "8GB", require: ["n1"] }))],
+    faults: [{ at: "3m", do: "killApp", target: "am:claimant" }],
+  });
+  expect(all({ type: "notice" })).toHaveLength(7);
+  expect(all({ type: "cancel" })).toEqual([]);
+});
+
 test("the reserved-container selector clears one node for a large container", async () => {
   const { kills, gb } = await run({
     cluster: { nodes: "2x20GB" },
