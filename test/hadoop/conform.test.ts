@@ -17,7 +17,9 @@ test("the example AM passes", { timeout: 600_000 }, async () => {
   });
 });
 
-test("DistributedShell is warned for ignoring a notice, and then failing its app", { timeout: 600_000 }, async () => {
+test("DistributedShell is warned for ignoring a notice, and then failing its app", {
+  timeout: 600_000,
+}, async () => {
   expect(await conform(["notice.strict"], distributedShell(1, "sleep 600"))).toMatchObject({
     cases: [{ verdict: "warn", rules: [20, 22] }],
     score: { notices: 1, honoured: 0 },
