@@ -79,7 +79,9 @@ final class Job {
   }
 
   void report(ObjectNode into) {
-    var metrics = id == null ? null : driver.rm.getRMContext().getRMApps().get(id).getRMAppMetrics();
+    // The ResourceManager remembers only its last 1,000 finished apps.
+    var app = id == null ? null : driver.rm.getRMContext().getRMApps().get(id);
+    var metrics = app == null ? null : app.getRMAppMetrics();
     int preempted =
         metrics == null ? 0 : metrics.getNumAMContainersPreempted() + metrics.getNumNonAMContainersPreempted();
     into.put("submittedMs", atMs).put("startedMs", startedMs).put("endedMs", endedMs).put("preempted", preempted);
