@@ -8,6 +8,7 @@ export class TimedCaller {
   readonly #context: Context;
   readonly #caller: Caller;
   readonly #retryMs: number;
+  readonly #latest = new Map<string, number>();
   #retrying = false;
 
   constructor(context: Context, retryMs: number) {
@@ -23,6 +24,19 @@ export class TimedCaller {
     answered?: (answer: Answer<C>) => void,
   ): void {
     this.#caller.call(to, call, body, answered ?? (() => {}));
+    this.#retryLater();
+  }
+
+  /** A call that sets something. It replaces the last for that setting, whose retry could otherwise undo it. */
+  set<C extends Call>(
+    setting: string,
+    to: Address,
+    call: C,
+    body: RequestBody<C>,
+    answered = () => {},
+  ): void {
+    this.#caller.abandon(this.#latest.get(setting) ?? 0);
+    this.#latest.set(setting, this.#caller.call(to, call, body, answered));
     this.#retryLater();
   }
 

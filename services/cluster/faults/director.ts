@@ -101,7 +101,7 @@ export class FaultDirector {
     preempt: (action, cause) => preempt(this.#scene, action, cause),
     refresh: ({ revision }) => {
       this.#scene.announce("refresh", RM, []);
-      this.#scene.caller.call(RM, "refreshQueues", { revision });
+      this.#scene.caller.set("revision", RM, "refreshQueues", { revision });
     },
   };
 

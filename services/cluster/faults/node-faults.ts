@@ -19,28 +19,39 @@ export class NodeFaults {
   }
 
   unhealthy(action: Action<"unhealthy">, cause: Cause): void {
-    this.#spell(action, cause, (nm, on) => this.#scene.caller.call(nm, "setNodeHealth", { healthy: !on }));
+    this.#spell(action, cause, (nm, on) =>
+      this.#scene.caller.set(`health ${nm}`, nm, "setNodeHealth", { healthy: !on }),
+    );
   }
 
   impairCheckpoints(action: Action<"checkpoint">, cause: Cause): void {
     this.#spell(action, cause, (nm, on) => {
       const impairment = { extraMs: on ? action.slowMs : 0, fail: on && action.fail };
-      this.#scene.caller.call(nm, "impairCheckpoints", impairment);
+      this.#scene.caller.set(`checkpoints ${nm}`, nm, "impairCheckpoints", impairment);
     });
   }
 
   resize(action: Action<"resize">, cause: Cause): void {
     const { memory, vcores, timeoutMs } = action;
+    const sides = [memory, vcores].map((side) => side !== undefined);
     const overcommitTimeoutMs = finite(timeoutMs);
     for (const nodeId of this.#announced(action, cause)) {
-      this.#scene.caller.call(RM, "updateNodeResource", { nodeId, memory, vcores, overcommitTimeoutMs });
+      this.#scene.caller.set(`size ${nodeId} ${sides}`, RM, "updateNodeResource", {
+        nodeId,
+        memory,
+        vcores,
+        overcommitTimeoutMs,
+      });
     }
     this.#scene.later(timeoutMs);
   }
 
   decommission(action: Action<"decommission">, cause: Cause): void {
     for (const nodeId of this.#announced(action, cause)) {
-      this.#scene.caller.call(RM, "decommissionNode", { nodeId, timeoutMs: finite(action.timeoutMs) });
+      this.#scene.caller.set(`service ${nodeId}`, RM, "decommissionNode", {
+        nodeId,
+        timeoutMs: finite(action.timeoutMs),
+      });
     }
     this.#scene.later(action.timeoutMs);
   }
@@ -50,7 +61,7 @@ export class NodeFaults {
     const { caller, roster } = this.#scene;
     for (const nodeId of this.#announced(action, cause)) {
       const target = `nm:${nodeId}`;
-      caller.call(RM, "recommissionNode", { nodeId }, () => {
+      caller.set(`service ${nodeId}`, RM, "recommissionNode", { nodeId }, () => {
         for (const nm of roster.addresses(target, undefined)) this.#processes.revive(nm, target, false);
       });
     }

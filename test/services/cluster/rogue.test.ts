@@ -3,7 +3,7 @@ import { BuiltInAm } from "../../../services/am/builtin-am.ts";
 import { simulate } from "../../support/sim.ts";
 import { Rogue } from "./rogue.ts";
 
-const SEEDS = 12;
+const SEEDS = 40;
 
 /** An honest app, in its own queue, beside one whose AM sends nonsense. */
 async function besideRogue(seed, poses) {
@@ -21,7 +21,7 @@ async function besideRogue(seed, poses) {
   };
   const scenario = {
     seed,
-    until: "2m",
+    until: "1m",
     cluster: { nodes: "2x4GB" },
     scheduler: { queues: { a: {}, b: {} } },
     preemption: { grace: "2s" },
@@ -47,8 +47,9 @@ test("an AM that makes any call in any order is refused with reasons, and harms 
       "AccessControlException",
       "ApplicationMasterNotRegisteredException",
       "InvalidApplicationMasterRequestException",
-      "InvalidContainerReleaseException",
-      "InvalidLabelResourceRequestException",
+      "ApplicationAttemptNotFoundException",
+      // Which flaw of an allocate comes first is a matter of chance.
+      expect.stringMatching(/^Invalid(ContainerRelease|(Label)?ResourceRequest)Exception$/),
     ]),
   );
 });
