@@ -29,8 +29,9 @@ test: build nats-server .cache/venv
 test-oracle test-corpus test-docker test-web test-package test-planted: test-%: bundle
 	$(VITEST) --project $*
 
-test-chaos: bundle
+test-chaos: bundle nats-server
 	node dist/usurp.js chaos --seeds 3000
+	node dist/usurp.js chaos --live --seeds 4
 
 test-hadoop: build nats-server
 	test/hadoop/install.sh hadoop spark

@@ -116,11 +116,12 @@ export class Client implements Actor {
   }
 
   #jobOf({ name, am, atMs, tasks }: AppSpec): Job {
-    const places = tasks.flatMap((group) => [...(group.prefer ?? []), ...(group.require ?? [])]);
-    const racks = places.flatMap((host) => {
+    // With no prototype it is a plain hash table: V8 would otherwise keep a shape for each app's set of hosts.
+    const racks: Job["racks"] = Object.create(null);
+    for (const host of tasks.flatMap((group) => [...(group.prefer ?? []), ...(group.require ?? [])])) {
       const rack = this.#racks.get(host);
-      return rack === undefined ? [] : [[host, rack] as const];
-    });
+      if (rack !== undefined) racks[host] = rack;
+    }
     const heartbeatMs = this.#scenario.cluster.amHeartbeatMs;
     return {
       name,
@@ -128,7 +129,7 @@ export class Client implements Actor {
       heartbeatMs,
       submittedMs: atMs,
       tasks,
-      racks: Object.fromEntries(racks),
+      racks,
     };
   }
 }

@@ -32,7 +32,8 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
 
   expect((await cluster.ask("fault", "kill", "rm", "restartAfter=1s")).exitCode).toBe(0);
   await until(cluster, { rm: { epoch: 1 }, progress: { containers: { live: 8 } } });
-  expect((await cluster.ask("status")).stdout).toContain("rm1 is active in epoch 1; 2 nodes");
+  const status = async () => (await cluster.ask("status")).stdout;
+  await expect.poll(status, PATIENTLY).toContain("rm1 is active in epoch 1; 2 nodes");
 
   writeFileSync(join(cluster.cwd, "bad.yaml"), "apps:\n  - name: a\n    am: { command: [touch, ran] }\n");
   expect((await cluster.ask("fault", "killApp", "am:etl")).exitCode).toBe(0);
