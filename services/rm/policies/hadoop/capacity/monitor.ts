@@ -21,8 +21,9 @@ export class Monitor {
   }
 
   round(): void {
-    const { cluster } = this.allocator;
+    const { cluster, killables } = this.allocator;
     const { enabled, graceMs } = cluster.preemption;
+    killables.prune();
     if (enabled && this.settledAt !== cluster.version) this.preempt();
     for (const id of this.marks.expire(cluster.now(), graceMs)) this.spare(id);
   }

@@ -87,11 +87,11 @@ export class Placer {
   }
 
   /** Empty if the ask fits as it is. Only a queue under its guarantee may kill. */
-  private victimsFor({ size }: Ask, node: Node, leaf: Queue, measure: Measure): Container[] | undefined {
-    if (measure.fits(size, node.free)) return [];
+  private victimsFor(ask: Ask, node: Node, leaf: Queue, measure: Measure): Container[] | undefined {
+    if (measure.fits(ask.size, node.free)) return [];
     if (this.killables.containers.size === 0 || !measure.exceeds(whole(leaf.guarantee), charged(leaf)))
       return undefined;
-    return this.killables.toMakeRoom(size, node, measure);
+    return this.killables.toMakeRoom(ask, node, measure);
   }
 
   private reserve(ask: Ask, node: Node, leaf: Queue, locality: Locality, measure: Measure): Placement {
