@@ -35,14 +35,14 @@ export function isBelow(queue: Queue, amount: Resource, line: Resource): boolean
 }
 
 /** What a leaf's AMs may use in all. A share of nothing is replaced by the cluster's free room. */
-export function amAllowance(leaf: Queue): Resource {
+export function amAllowance(leaf: Queue, clusterUsed: Resource = leaf.partition.root.used): Resource {
   const { maxAmShare } = leaf.spec;
-  const { total, root } = leaf.partition;
+  const { total } = leaf.partition;
   const share = queueShare(leaf);
   const allowed = (of: keyof Resource) => {
     if (maxAmShare === Infinity) return Infinity;
     return Math.ceil(
-      (share[of] || Math.min(total[of] - root.used[of], leaf.max[of])) * Math.fround(maxAmShare),
+      (share[of] || Math.min(total[of] - clusterUsed[of], leaf.max[of])) * Math.fround(maxAmShare),
     );
   };
   return leaf.partition.bound({ memory: allowed("memory"), vcores: allowed("vcores") });

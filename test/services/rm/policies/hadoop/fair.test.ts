@@ -130,3 +130,17 @@ test.each([
   });
   expect(summary.jobs.waiting.blocked).toBe(reason);
 });
+
+test.each([
+  ["preemption-off", false, {}],
+  ["timeout", true, { timeouts: "never" }],
+  ["am-limit", false, { maxAmShare: 0.01 }],
+])("an AM that meets a cluster with no vcore left is told of the %s", async (reason, enabled, b) => {
+  const { summary } = await run({
+    cluster: { nodes: [{ count: 10, memory: "10GB", vcores: 10 }] },
+    scheduler: fair({ a: {}, b }),
+    preemption: { enabled },
+    apps: [holder(), { name: "waiting", queue: "b", at: "20s", tasks: [forever(1)] }],
+  });
+  expect(summary.jobs.waiting.blocked).toBe(reason);
+});
