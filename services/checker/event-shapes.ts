@@ -23,6 +23,7 @@ const FIELDS: Partial<Record<Event["type"], z.ZodRawShape>> = {
   attempt: { app: text, attempt: z.int().max(1e6), state: text },
   ask: { app: text, ask: text, label: text, count: number, ...size },
   blocked: { app: text, reason: z.enum(BLOCK_REASONS), queue: text, limitMb: number.nullish() },
+  hold: { kind: text, state: text, app: text, node: text },
   container: { ...placed, am: z.boolean(), from: state, to: state, exit: number.optional() },
   notice,
   observed: notice,

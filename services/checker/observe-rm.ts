@@ -5,6 +5,7 @@ import type {
   AttemptEvent,
   ContainerEvent,
   Event,
+  HoldEvent,
   NodeEvent,
   NoticeEvent,
   Stamp,
@@ -49,6 +50,9 @@ export function observeRm(books: Books, event: Event): void {
       if (app) block(books, app, event);
       break;
     }
+    case "hold":
+      if (event.kind === "reservation") observeReservation(books, event);
+      break;
     case "notice":
     case "observed":
       observeNotice(books, event);
@@ -116,6 +120,13 @@ function observeAsk(books: Books, event: AskEvent): void {
   if (event.count === 0) judgeStarvation(books, app.queue);
   setAsk(books, app, event);
   noteDemand(books, app);
+}
+
+function observeReservation(books: Books, event: HoldEvent): void {
+  const [node, app] = [books.nodes.get(event.node), books.apps.get(event.app)];
+  if (!node) return;
+  if (app && event.state === "placed") books.reservations.set(node, app);
+  else books.reservations.delete(node);
 }
 
 function observeNotice(books: Books, notice: NoticeEvent & Stamp): void {

@@ -37,6 +37,16 @@ export interface QueueAccount {
   lastWithdrawalMs: number;
   waits: Histogram;
   preemption: PreemptionFigures;
+  claims: Claims;
+}
+
+/** The containers that were taken for a queue, and those among them whose room helped no claimant. */
+export interface Claims {
+  taken: number;
+  toDonor: number;
+  toOthers: number;
+  firstMissMs: number;
+  lastMissMs: number;
 }
 
 /** A queue's part of one partition. */

@@ -46,6 +46,8 @@ export interface Books {
   totals: Map<string, Resource>;
   usableNodes: number;
   nodes: Map<string, NodeAccount>;
+  /** For whom each reserved node is kept. */
+  reservations: Map<NodeAccount, AppAccount>;
   machines: Map<string, MachineAccount>;
 
   apps: Map<string, AppAccount>;
@@ -101,6 +103,7 @@ export function openBooks(scenario: Scenario): Books {
     totals: new Map(),
     usableNodes: 0,
     nodes: new Map(),
+    reservations: new Map(),
     machines: new Map(),
     apps: new Map(),
     unsubmitted: new Map(apps.map((spec) => [spec.name, spec])),

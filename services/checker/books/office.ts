@@ -21,6 +21,7 @@ export function updateOffice(books: Books, life: Life, { state, epoch, revision 
 function vacate(books: Books): void {
   books.upsetMs = books.nowMs;
   books.unrestored.length = 0;
+  books.reservations.clear();
   for (const node of books.nodes.values()) excuseVacancies(books, node);
   for (const app of books.apps.values()) dropAsks(books, app);
   for (const container of books.containers.values()) {

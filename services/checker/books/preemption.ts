@@ -141,6 +141,8 @@ function take(
   tally(container.app, figure);
   container.app.firstTaken ??= container.id;
   const [from, to] = [container.app.queue.spec.path, cause.notice.for];
+  const claimant = books.queues.get(to ?? "");
+  if (claimant) claimant.claims.taken++;
   const key = `${from}\n${to ?? ""}`;
   const transfer = books.transfers.get(key) ?? { from, to, yielded: 0, killed: 0, memoryMb: 0 };
   transfer[figure]++;

@@ -47,6 +47,7 @@ function accountFor(queues: Queues, spec: QueueSpec, parent: QueueAccount | unde
     lastWithdrawalMs: -1,
     waits: newHistogram(),
     preemption: noPreemption(),
+    claims: { taken: 0, toDonor: 0, toOthers: 0, firstMissMs: Infinity, lastMissMs: -1 },
   };
   queue.spec = spec;
   queues.set(spec.path, queue);

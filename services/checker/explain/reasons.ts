@@ -5,6 +5,7 @@ import type { BlockReason } from "../../../shared/protocol/events.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { AppAccount, Delay } from "../books/accounts.ts";
 import type { Books } from "../books/books.ts";
+import { describeClaims, isInVain, reservedRoom } from "./room.ts";
 
 /** A path in the model, and the value that it has. */
 export type Setting = [path: string, value?: string | number | boolean];
@@ -60,13 +61,7 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
       ? [[`${queue.path}.minShareTimeoutMs`, formatTimeout(queue.minShareTimeoutMs)] satisfies Setting]
       : []),
   ],
-  "at-guarantee": ({ books, queue, of }) => [
-    `there was no room, and ${queue.path} may preempt only up to its guarantee${of}`,
-    ...shareSettings(books, queue.path),
-    ...(queue.fairShareThreshold < 1 && books.revision.scheduler.type === "fair"
-      ? [own(queue, "fairShareThreshold")]
-      : []),
-  ],
+  "at-guarantee": atGuarantee,
   "no-victims": noVictims,
   "dead-zone": ({ books: { revision }, fair }) =>
     fair
@@ -83,7 +78,10 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
     ["preemption.hadoop.totalPerRound", revision.preemption.hadoop.totalPerRound],
     ["preemption.hadoop.terminationFactor", revision.preemption.hadoop.terminationFactor],
   ],
-  "awaiting-victims": ({ books }) => ["the containers warned for it had yet to go", grace(books)],
+  "awaiting-victims": ({ books, app }) =>
+    isInVain(app)
+      ? [describeClaims(app.queue.spec.path, app.queue.claims)]
+      : ["the containers warned for it had yet to go", grace(books)],
   "no-room": () => ["no node had room for it"],
 };
 
@@ -136,6 +134,23 @@ export function shareSettings({ queues, revision }: Books, path: string): Settin
   return [own(spec, "weight"), ...min];
 }
 
+/** Hadoop's fair scheduler draws the line for each app, at the threshold times the app's share. */
+function atGuarantee({ books, queue, of, fair }: Situation): [string, ...Setting[]] {
+  const { path, fairShareThreshold } = queue;
+  const threshold = fair && fairShareThreshold < 1 ? [own(queue, "fairShareThreshold")] : [];
+  const shares = shareSettings(books, path);
+  if (!fair || !of) {
+    return [
+      `there was no room, and ${path} may preempt only up to its guarantee${of}`,
+      ...shares,
+      ...threshold,
+    ];
+  }
+  const part = threshold.length > 0 ? `${formatPercent(fairShareThreshold)} of ` : "";
+  const line = `a limit${of}, which is ${part}its share of the guarantee of ${path}`;
+  return [`there was no room, and an app may preempt only up to ${line}`, ...threshold, ...shares];
+}
+
 function noVictims({ books, app }: Situation): [string, ...Setting[]] {
   const words = "nothing that may be taken would make room for it";
   const paths = [...books.queues.values()]
@@ -159,7 +174,11 @@ function runningApps({ books, app, queue }: Situation): [string, Setting] {
   return [`${app.user} was running as many apps as a user may`, [`scheduler.${path}`, userLimit]];
 }
 
-export function describeDelay(books: Books, app: AppAccount, { reason, queue, limitMb }: Delay): string {
+/** The reasons that come down to a lack of room. */
+const ROOMLESS = new Set<BlockReason>(["no-victims", "no-room", "dead-zone", "preemption-off"]);
+
+export function describeDelay(books: Books, app: AppAccount, delay: Delay): string {
+  const { reason, queue, limitMb } = delay;
   const [words, ...settings] = REASONS[reason]({
     books,
     app,
@@ -167,7 +186,9 @@ export function describeDelay(books: Books, app: AppAccount, { reason, queue, li
     of: limitMb === undefined ? "" : ` of ${formatMemory(limitMb)}`,
     fair: books.revision.scheduler.type === "fair",
   });
-  return words + cite(books, ...settings);
+  const reserved =
+    ROOMLESS.has(reason) && app.blocked?.delay === delay ? reservedRoom(books, app) : undefined;
+  return words + cite(books, ...settings) + (reserved ? `; ${reserved}` : "");
 }
 
 /** `: ` and the RM's reason for holding the app back now, if it has given one. */

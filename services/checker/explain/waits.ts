@@ -15,6 +15,7 @@ import { standingOf } from "../books/queues.ts";
 import { whyNotDone } from "../figures/jobs.ts";
 import type { PreemptionFigures, Transfer } from "../summary.ts";
 import { cite, describeDelay, shareSettings } from "./reasons.ts";
+import { describeClaims, isInVain, missedOf } from "./room.ts";
 
 const MOST_REASONS = 4;
 /** A reason that took less of the wait than this is left out. */
@@ -56,6 +57,7 @@ export function explainApp(books: Books, app: AppAccount, waits: Wait[]): string
   return [
     `${name} (${id}) was submitted by ${user} to ${queueName} at ${formatInstant(submittedMs)}${started}.`,
     ...(waits.length > 0 ? waited : ["The RM never held it back."]),
+    ...(isInVain(app) ? misses([app.queue], waits) : []),
     ...losses(app.preemption),
     outcome(books, app),
   ];
@@ -67,6 +69,17 @@ function outcome(books: Books, app: AppAccount): string {
   const after = `after ${formatDuration(app.endedMs - app.submittedMs)}`;
   if (hasSucceeded(app)) return `It succeeded ${after}.`;
   return `It ${app.state === "KILLED" ? "was killed" : "failed"} ${after}: ${why}.`;
+}
+
+/** Where the room that was freed for the queues went, unless a reason for waiting has said it. */
+function misses(queues: QueueAccount[], waits: Wait[]): string[] {
+  return queues
+    .filter(({ claims }) => missedOf(claims) > 0)
+    .sort((a, b) => missedOf(b.claims) - missedOf(a.claims))
+    .slice(0, MOST_REASONS)
+    .map(({ spec, claims }) => describeClaims(spec.path, claims))
+    .filter((words) => !waits.some(({ because }) => because === words))
+    .map((words) => `Over the run, ${words}.`);
 }
 
 function losses({ yielded, killed, lostGbSeconds, savedGbSeconds }: PreemptionFigures): string[] {
@@ -89,8 +102,12 @@ export function explainQueue(books: Books, queue: QueueAccount, waits: Wait[]): 
     `At ${formatInstant(books.nowMs)}, ${path} had ${formatMemory(usedMb)} and a guarantee of ${share}.`,
     shortfall(queue),
     ...waits.map(({ ms, because }) => `Its apps waited ${formatDuration(ms)} in all: ${because}.`),
+    ...misses(
+      [...books.queues.values()].filter((one) => isWithin(one, path)),
+      waits,
+    ),
     ...moved(
-      "It gained",
+      "Preemption freed for it",
       transfers.filter(({ from, to }) => inside(to) && !inside(from)),
       ({ from }) => `from ${from}`,
     ),

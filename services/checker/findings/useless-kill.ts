@@ -100,8 +100,17 @@ export function decide(books: Books, taking: Taking): void {
     if (taking.justified || !container.fate) continue;
     container.fate.useless = true;
     tally(container.app, "useless");
+    noteMiss(books, container, container.fate);
     report(books, container, container.fate);
   }
+}
+
+function noteMiss({ queues, nowMs }: Books, { app }: ContainerAccount, { cause, heir }: Fate): void {
+  const claims = queues.get(cause?.notice.for ?? "")?.claims;
+  if (!claims) return;
+  claims[heir?.queue === app.queue.spec.path ? "toDonor" : "toOthers"]++;
+  claims.firstMissMs = Math.min(claims.firstMissMs, nowMs);
+  claims.lastMissMs = nowMs;
 }
 
 /** Room that has stood idle for long while its claimant got nothing. It stays open, as the log may go on. */

@@ -57,3 +57,47 @@ test("the story of a spared container says so", () => {
     /was warned for root\.b at 3s, and spared at 9s\..* It ended at 20s/,
   );
 });
+
+test.each([
+  [
+    0.5,
+    /up to a limit of 1 GB, which is 50% of its share of the guarantee of root\.b \(\S+\.threshold 0\.5,/,
+  ],
+  [1, /up to a limit of 1 GB, which is its share of the guarantee of root\.b \(\S+\.weight 1,/],
+])(
+  "the line of a fair-scheduler app is not called the guarantee, at a threshold of %s",
+  (threshold, words) => {
+    const scheduler = { type: "fair", queues: { a: {}, b: { threshold } } };
+    expect(because({ scheduler }, "at-guarantee", { limitMb: 1024 })).toMatch(words);
+  },
+);
+
+test.each([
+  ["awaiting-victims", "shop"],
+  ["awaiting-victims", "root.b"],
+  ["budget", "shop"],
+  ["budget", "root"],
+])("room that went back to its victim is told of, after %s, for %s", (reason, id) => {
+  const log = new Log();
+  const [first, second] = log.fill("etl", "n1");
+  log.ask("shop", 1, { gb: 2 }).blocked("shop", reason);
+  for (const victim of [first, second]) log.take(victim).run("etl", "n1");
+  const answer = log.at(60).end().checker().explain(id).answer.join("\n");
+  expect(answer).toContain(
+    "took 2 containers for root.b, but the room of 2 went back to the queue that lost it",
+  );
+  expect(answer).not.toMatch(/grace|gained/);
+});
+
+test("a reservation is named only while it keeps an app off room that would do", () => {
+  const after = (gb, ...states) => {
+    const log = new Log();
+    log.run("etl", "n1", { gb: 3 });
+    const hold = { type: "hold", hold: 1, kind: "reservation", app: log.idOf("etl"), node: "n1" };
+    for (const state of states) log.emit("rm1", { ...hold, state });
+    return log.ask("shop", 1, { gb }).blocked("shop", "no-victims").summary().jobs.shop.because;
+  };
+  expect(after(1, "placed")).toMatch(/; n1 had 1 GB free, but was reserved for etl in root\.a$/);
+  expect(after(2, "placed")).not.toContain("reserved");
+  expect(after(1, "placed", "dropped")).not.toContain("reserved");
+});
