@@ -8,6 +8,7 @@ import { draftOfInput, draftOfObject, NODES, namesNodeFile, type ScenarioInput }
 import { InputError } from "./input-error.ts";
 import type { Scenario } from "./model.ts";
 import { notesOnHadoop } from "./notes.ts";
+import { checkExpectedNames } from "./resolve/expected-names.ts";
 import { memoryOf } from "./resolve/nodes.ts";
 import { checkSomeAppCanRun } from "./resolve/runnable.ts";
 import { resolveScenario } from "./resolve/scenario.ts";
@@ -72,6 +73,7 @@ export async function loadConfiguration(
 
   const scenario = resolveScenario(draft, document, { written, withHadoop }, trace);
   checkSomeAppCanRun(draft, scenario);
+  checkExpectedNames(draft, scenario);
   if (trace) scenario.trace = originOf(draft, trace);
   if (document.sources) scenario.sources = readSavedSources(document.sources, scenario.sources);
   const found = [notesOnHadoop(scenario, ignored), notes, nodeList?.notes ?? [], trace?.notes ?? []];

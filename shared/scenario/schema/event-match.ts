@@ -1,26 +1,36 @@
-import type { Event } from "../../protocol/events.ts";
-import { nearest } from "../suggest.ts";
+import type { Mapping } from "../draft.ts";
+import { suggest } from "../suggest.ts";
+import { EVENT_FIELDS, STAMP_FIELDS } from "./event-fields.ts";
 import * as is from "./fields.ts";
+import { type Mistake, type Scalar, scalarProblem } from "./shapes.ts";
 
-/** The types that scenarios mostly name. Others pass, unless they look like a slip for one of these. */
-const USUAL_TYPES: Event["type"][] = [
-  "container",
-  "notice",
-  "cancel",
-  "process",
-  "attempt",
-  "blocked",
-  "message",
-];
+const FIELDS = new Map<unknown, Record<string, Scalar>>(Object.entries(EVENT_FIELDS));
 
-/** Fields that an event must have. A misspelt type would match nothing, in silence. */
-export const eventMatch = is.record(is.scalar).superRefine(({ type }, context) => {
-  const near = typeof type === "string" ? nearest(type, USUAL_TYPES) : undefined;
-  if (near && near !== type) {
-    context.addIssue({
-      code: "custom",
-      path: ["type"],
-      message: `no event has this type; did you mean ${near}?`,
-    });
+/** With no `type`, a field may be any type's. `ownKeys` stand beside the fields, and are not checked here. */
+function mistakesInMatch({ type, ...match }: Mapping, ownKeys: string[]): Mistake[] {
+  const fields = FIELDS.get(type);
+  if (type !== undefined && !fields) {
+    const advice = suggest(String(type), Object.keys(EVENT_FIELDS));
+    return [{ path: ["type"], message: `no event has this type; ${advice}` }];
   }
-});
+  const known = [...(fields ? [fields] : FIELDS.values()), STAMP_FIELDS].flatMap((one) =>
+    Object.entries(one),
+  );
+  return Object.entries(match).flatMap(([key, value]) => {
+    if (ownKeys.includes(key)) return [];
+    const problems = known.filter(([name]) => name === key).map(([, shape]) => scalarProblem(value, shape));
+    if (problems.includes(undefined)) return [];
+    const names = new Set(["type", ...known.map(([name]) => name), ...ownKeys]);
+    const message =
+      problems[0] ?? `no ${type ? `${type} ` : ""}event has this field; ${suggest(key, [...names])}`;
+    return [{ path: [key], message }];
+  });
+}
+
+/** Fields that an event must have. A misspelt one would match nothing, in silence. */
+export const eventMatch = (...ownKeys: string[]) =>
+  is.record(is.scalar).superRefine((match, context) => {
+    for (const { path, message } of mistakesInMatch(match, ownKeys)) {
+      context.addIssue({ code: "custom", path: [...path], message });
+    }
+  });

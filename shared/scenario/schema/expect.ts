@@ -4,6 +4,8 @@ import type { Expectations } from "../model.ts";
 import { parseDuration, parseMemory } from "../units.ts";
 import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
+import { mistakesIn, type Shape } from "./shapes.ts";
+import { SUMMARY_SHAPE } from "./summary-shape.ts";
 
 const range = is.section({ min: is.count.default(0), max: is.countLimit.default(Infinity) }, (exactly) => ({
   min: exactly,
@@ -12,7 +14,7 @@ const range = is.section({ min: is.count.default(0), max: is.countLimit.default(
 
 const events = is.list(
   is.section({
-    match: eventMatch,
+    match: eventMatch(),
     count: range.prefault({ min: 1 }),
     afterMs: is.duration.default(0),
     beforeMs: is.durationOrNever.default(Infinity),
@@ -22,6 +24,7 @@ const events = is.list(
 /** Lets `usedMb` be written as 50GB and `endMs` as 2m, at any depth below such a key. */
 function withUnitsRead(value: unknown, read?: (text: string) => number | undefined): unknown {
   if (typeof value === "string") return read?.(value) ?? value;
+  if (Array.isArray(value)) return value.map((entry) => withUnitsRead(entry, read));
   if (!isMapping(value)) return value;
   const readerOf = (key: string) =>
     key.endsWith("Mb") ? parseMemory : key.endsWith("Ms") ? parseDuration : read;
@@ -31,10 +34,22 @@ function withUnitsRead(value: unknown, read?: (text: string) => number | undefin
 }
 
 const expectations = (others: Mapping) =>
-  z.looseObject(
-    { events: events.prefault([]), ...others },
-    { error: "must be a mapping shaped like the summary" },
-  );
+  z
+    .looseObject(
+      { events: events.prefault([]), ...others },
+      { error: "must be a mapping shaped like the summary" },
+    )
+    .superRefine((written: Mapping, context) => {
+      const own = ["events", ...Object.keys(others)];
+      const figures = Object.fromEntries(Object.entries(written).filter(([key]) => !own.includes(key)));
+      // Our own keys are there to be suggested.
+      const shape: Shape = {
+        keys: { ...SUMMARY_SHAPE.keys, ...Object.fromEntries(own.map((key) => [key, "text"])) },
+      };
+      for (const { path, message } of mistakesIn(withUnitsRead(figures), shape)) {
+        context.addIssue({ code: "custom", path: [...path], message });
+      }
+    });
 
 const split = ({ events, ...summary }: Mapping) =>
   ({ summary: withUnitsRead(summary), events }) as Expectations;

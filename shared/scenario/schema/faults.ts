@@ -1,10 +1,13 @@
 import * as z from "zod";
+import { STORE } from "../../runtime/edge/network.ts";
 import { isMapping } from "../draft.ts";
 import type { Trigger } from "../model.ts";
 import { parseDuration } from "../units.ts";
+import { CALL } from "./event-fields.ts";
 import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
 import { contract, nodeGroups } from "./settings.ts";
+import { scalarProblem, words } from "./shapes.ts";
 
 const TARGETS = {
   rm: { pattern: /^rm(:[1-9])?$/, example: "rm, rm:2" },
@@ -20,23 +23,29 @@ const targetOf = (...kinds: (keyof typeof TARGETS)[]) =>
 const anyTarget = targetOf("rm", "nm", "am", "nats");
 const targets = is.list(anyTarget);
 const node = targetOf("nm");
-
-const trigger = eventMatch.transform(({ nth = 1, delay = 0, after, ...match }, context): Trigger => {
-  const complain = (key: string, message: string) =>
-    context.issues.push({ code: "custom", input: match, path: [key], message });
-  const delayMs = parseDuration(delay);
-  if (delayMs === undefined) complain("delay", "must be a duration with its unit, such as 500ms");
-  if (!Number.isInteger(nth) || Number(nth) < 1) complain("nth", "must be a whole number, 1 or more");
-  if (after !== undefined && !(Number.isInteger(after) && Number(after) >= 1))
-    complain("after", "must be the number of an earlier fault, from 1");
-  if (match.type === undefined) complain("type", "is missing; give an event's type, such as container");
-  return {
-    match,
-    nth: Number(nth),
-    delayMs: delayMs ?? 0,
-    ...(after !== undefined && { after: Number(after) }),
-  };
+const CALL_OR_STORE = words(...CALL.words, STORE);
+const call = is.name.refine((name) => !scalarProblem(name, CALL_OR_STORE), {
+  error: ({ input }) => scalarProblem(input, CALL_OR_STORE),
 });
+
+const trigger = eventMatch("nth", "delay", "after").transform(
+  ({ nth = 1, delay = 0, after, ...match }, context): Trigger => {
+    const complain = (key: string, message: string) =>
+      context.issues.push({ code: "custom", input: match, path: [key], message });
+    const delayMs = parseDuration(delay);
+    if (delayMs === undefined) complain("delay", "must be a duration with its unit, such as 500ms");
+    if (!Number.isInteger(nth) || Number(nth) < 1) complain("nth", "must be a whole number, 1 or more");
+    if (after !== undefined && !(Number.isInteger(after) && Number(after) >= 1))
+      complain("after", "must be the number of an earlier fault, from 1");
+    if (match.type === undefined) complain("type", "is missing; give an event's type, such as container");
+    return {
+      match,
+      nth: Number(nth),
+      delayMs: delayMs ?? 0,
+      ...(after !== undefined && { after: Number(after) }),
+    };
+  },
+);
 
 const action = <const Verb extends string, Shape extends Record<string, z.ZodType>>(
   verb: Verb,
@@ -68,7 +77,7 @@ const ACTIONS = {
   }),
   network: action("network", {
     target: targets.optional(),
-    call: is.name.optional(),
+    call: call.optional(),
     only: is.oneOf("request", "reply").optional(),
     drop: is.fraction.default(0),
     duplicate: is.fraction.default(0),

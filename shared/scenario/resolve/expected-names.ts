@@ -1,0 +1,54 @@
+/** The queues and apps that `expect` names must be ones that the run can have. */
+import { type Draft, isMapping, type Path } from "../draft.ts";
+import { quote } from "../input-error.ts";
+import type { Scenario } from "../model.ts";
+import { suggest } from "../suggest.ts";
+import { allQueues } from "./queues.ts";
+
+type Check = (name: string, at: Path) => void;
+
+function queueCheck(draft: Draft, { scheduler, revisions }: Scenario): Check {
+  const roots = [scheduler.root, ...revisions.map((revision) => revision.scheduler.root)];
+  const queues = roots.flatMap(allQueues);
+  const paths = [...new Set(queues.map(({ path }) => path))];
+  return (name, at) => {
+    if (queues.some(({ path, template }) => name === path || (template && name.startsWith(`${path}.`))))
+      return;
+    const meant = paths.find((path) => path.endsWith(`.${name}`)) ?? name;
+    throw draft.error(at, `there is no queue ${quote(name)}; ${suggest(meant, paths)}`);
+  };
+}
+
+/** With no apps of its own, a scenario may be waiting for any. */
+function appCheck(draft: Draft, { apps }: Scenario): Check {
+  const names = new Set(apps.map(({ name }) => name));
+  return (name, at) => {
+    if (names.size === 0 || names.has(name) || names.has(name.replace(/#\d+$/, ""))) return;
+    throw draft.error(at, `there is no app ${quote(name)}; ${suggest(name, [...names])}`);
+  };
+}
+
+export function checkExpectedNames(draft: Draft, scenario: Scenario): void {
+  if (!scenario.expect) return;
+  const [queue, app] = [queueCheck(draft, scenario), appCheck(draft, scenario)];
+  const keysAt = (at: Path) => Object.keys(draft.get(at) ?? {});
+  const checkValue = (at: Path, check: Check) => {
+    const name = draft.get(at);
+    if (typeof name === "string") check(name, at);
+  };
+  const byPolicy = ["expect", "byPolicy"];
+  for (const at of [["expect"], ...keysAt(byPolicy).map((policy) => [...byPolicy, policy])]) {
+    for (const name of keysAt([...at, "queues"])) queue(name, [...at, "queues", name]);
+    for (const name of keysAt([...at, "jobs"])) app(name, [...at, "jobs", name]);
+    const list = [...at, "events"];
+    const events = isMapping(draft.get(list))
+      ? [list]
+      : keysAt(list).map((index) => [...list, Number(index)]);
+    for (const match of events.map((event) => [...event, "match"])) {
+      checkValue([...match, "name"], app);
+      checkValue([...match, "for"], queue);
+      // A rejected app's event has whatever queue it asked for.
+      if (draft.get([...match, "type"]) !== "app") checkValue([...match, "queue"], queue);
+    }
+  }
+}
