@@ -97,7 +97,7 @@ export class LiveCluster {
       hosts,
       home,
       place: options.placement(hosts, clock),
-      outsideAms: new OutsideAms(scenario, ground, clock, options.onOutput),
+      outsideAms: new OutsideAms(scenario, ground, clock, options.onOutput, failed),
       server,
       clusterTimestamp: ground.clusterTimestamp,
       failed,

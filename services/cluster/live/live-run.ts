@@ -8,6 +8,7 @@ import { RunFolder } from "../run-folder.ts";
 import { type Ground, type GroundOptions, layGround } from "./ground.ts";
 import { type ClusterOptions, LiveCluster } from "./live-cluster.ts";
 import type { OnOutput } from "./outside-ams.ts";
+import { checkPrograms } from "./programs.ts";
 
 export interface LiveControls extends GroundOptions {
   speed?: number | undefined;
@@ -41,6 +42,7 @@ async function refuseUnrunnable(
   }
   const signalled = scenario.faults.filter((fault) => fault.do === "kill" || fault.do === "pause");
   if (nats && signalled.some(({ target }) => target === "nats")) throw new InputError(FOREIGN_NATS);
+  checkPrograms(scenario.apps);
   if (scenario.policy !== "planned" && scenario.policy !== "hadoop") {
     const { loadPolicy } = await import("../../rm/policies/load.ts");
     await loadPolicy(scenario.policy);

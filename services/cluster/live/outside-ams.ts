@@ -10,6 +10,7 @@ import type { Guest } from "../../../shared/runtime/nats/server.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import type { Ground } from "./ground.ts";
 import type { Presence } from "./presence.ts";
+import { cannotStart } from "./programs.ts";
 
 const ATTEMPTS_FORESEEN = 8;
 const MOST_OUTPUT_CHARACTERS = 10_000_000;
@@ -30,12 +31,20 @@ export class OutsideAms {
   readonly #ground: Ground;
   readonly #clock: Clock;
   readonly #onOutput: OnOutput | undefined;
+  readonly #failed: (error: Error) => void;
 
-  constructor(scenario: Scenario, ground: Ground, clock: Clock, onOutput: OnOutput | undefined) {
+  constructor(
+    scenario: Scenario,
+    ground: Ground,
+    clock: Clock,
+    onOutput: OnOutput | undefined,
+    failed: (error: Error) => void,
+  ) {
     this.#commands = new Map(scenario.apps.map(({ name, am }) => [name, am.command]));
     this.#ground = ground;
     this.#clock = clock;
     this.#onOutput = onOutput;
+    this.#failed = failed;
     // Apps get their ids in order, so nearly every attempt's credentials can be made before any AM connects.
     const { server, subjects, clusterTimestamp } = ground;
     for (const [index, { am }] of scenario.apps.entries()) {
@@ -65,7 +74,11 @@ export class OutsideAms {
           ...amEnvironment({ access, subjects, clock: this.#clock, attempt, job }),
         };
         child = custody.spawn(program, args, { env, stdio: ["ignore", "pipe", "pipe"] });
-        child.process.on("error", (error) => write(`cannot start ${program}: ${error.message}\n`));
+        child.process.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+          write(`cannot start ${program}: ${message}\n`);
+          if (code !== "ENOENT" && code !== "EACCES") return;
+          this.#failed(cannotStart(job.name, program, `or its interpreter gave ${code}`));
+        });
         for (const stream of [child.process.stdout, child.process.stderr]) {
           stream?.setEncoding("utf8").on("data", write);
         }

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { NatsClient } from "../../../../shared/runtime/nats/client.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
-import { BIN, scratch } from "../../../support/cli.ts";
+import { BIN, scratch, usurp } from "../../../support/cli.ts";
 import { CLEAN, runLive } from "../../../support/live.ts";
 import { connection, natsServer } from "../../../support/nats.ts";
 
@@ -31,15 +31,21 @@ test("commands run as AMs, are recorded and faulted at our edge, and come back a
   expect(of("fault").find((fault) => fault.do === "kill").pid).toBeGreaterThan(0);
 });
 
-test("a command that does not exist fails its app, and its log says why", async () => {
-  const out = scratch();
-  const apps = [{ maxAttempts: 1, am: { command: ["no-such-am"] } }];
-  const { summary, of } = await runLive({ cluster, apps }, { speed: 10, inProcess: true, out });
-  expect(summary.apps).toMatchObject({ failed: 1 });
-  const { app, exit } = of("attempt").at(-1);
-  expect(exit).toBe(127);
-  const log = join(out, "logs", `${app.replace("application", "appattempt")}_000001.log`);
-  expect(readFileSync(log, "utf8")).toContain("cannot start no-such-am");
+test.each([
+  ["no-such-am", "is not on the PATH"],
+  ["./plain", "is not an executable file"],
+  ["./orphan", "or its interpreter gave ENOENT"],
+])("a command that cannot be started is bad input: %s", async (program, why) => {
+  const apps = [{ name: "mine", am: { command: [program] } }];
+  const cwd = scratch({
+    "s.yaml": JSON.stringify({ cluster, apps }),
+    plain: "",
+    orphan: "#!/no/such/shell\n",
+  });
+  chmodSync(join(cwd, "orphan"), 0o755);
+  const { exitCode, stderr } = await usurp(["run", "s.yaml", "--speed=10"], { cwd });
+  expect(stderr).toContain(`app "mine" cannot be started: "${program}" ${why}`);
+  expect(exitCode).toBe(2);
 });
 
 test("a command that arrives over the network is never run", async () => {
