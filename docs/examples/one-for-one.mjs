@@ -2,7 +2,7 @@
  * A small policy. The queue that is furthest below its guarantee is served first, and in each round it may
  * take one task from a queue that can spare it. It knows nothing of maxima, user limits or locality delays.
  *
- *   usurp sim rebalance --set policy=./one-for-one.mjs
+ *   usurp sim yarn-568 --set policy=./one-for-one.mjs
  *
  * @type {import("usurp").PolicyFactory}
  */

@@ -1,5 +1,6 @@
 /** Commands worth typing after a run, chosen by what happened in it. */
 import type { Summary } from "../checker/summary.ts";
+import { ownCommand } from "./own-command.ts";
 import { runFolderFor } from "./run-folder.ts";
 import { colors, shellWord } from "./terminal.ts";
 
@@ -28,7 +29,8 @@ export function nextSteps(summary: Summary, { folder, words }: RunOrigin): strin
     steps.push([["compare", ...unvaried, "--vary", "policy=planned,hadoop"], "both policies side by side"]);
   }
   return steps.map(
-    ([command, purpose]) => `  usurp ${command.map(shellWord).join(" ")}  ${colors.dim(`# ${purpose}`)}`,
+    ([command, purpose]) =>
+      `  ${ownCommand()} ${command.map(shellWord).join(" ")}  ${colors.dim(`# ${purpose}`)}`,
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { formatInstant } from "../../../shared/format/units.ts";
 import { type JsonFlag, jsonOption, withExamples } from "../flags.ts";
+import { ownCommand } from "../own-command.ts";
 import { printResult, safe, section, shellWord } from "../terminal.ts";
 
 export function register(program: Command): void {
@@ -33,7 +34,7 @@ async function run(folder: string, id: string, flags: JsonFlag): Promise<void> {
     ),
     ...section(
       "Why its containers were taken",
-      taken.map((one) => `  usurp explain ${shellWord(folder)} ${shellWord(one)}`),
+      taken.map((one) => `  ${ownCommand()} explain ${shellWord(folder)} ${shellWord(one)}`),
     ),
   ]);
 }

@@ -34,7 +34,7 @@ test("the summary says who lost what to whom, and the commands that it suggests 
   expect(stdout).toMatch(/root\.b +4 GB +4 GB +\d\d(\.\d)?s /);
   expect(stdout).toContain("etl\\u202e");
   expect(stdout).not.toContain("\x1b");
-  const suggested = [...stdout.matchAll(/^ {2}usurp (.*?) +#/gm)].map(([, line]) => line.split(" "));
+  const suggested = [...stdout.matchAll(/^ {2}\S+\/usurp\.js (.*?) +#/gm)].map(([, line]) => line.split(" "));
   expect(suggested.map(([command]) => command)).toEqual(["report", "explain", "compare"]);
   for (const words of suggested) expect(await usurp(words, { cwd })).toMatchObject({ exitCode: 0 });
   expect(existsSync(join(cwd, "run/report.html"))).toBe(true);
