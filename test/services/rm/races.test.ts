@@ -86,6 +86,7 @@ describe("the first ending is final", () => {
     ["kill", "stop", "KILLED", -102],
     ["finish", "release", "COMPLETED", 0],
     ["release", "finish", "RELEASED", -100],
+    ["release", "release", "RELEASED", -100],
   ];
   describe.each(["ACQUIRED", "RUNNING"])("from %s", (state) => {
     test.each(races)("%s then %s ends as %s, and the AM hears %i once", (first, second, ending, status) => {
