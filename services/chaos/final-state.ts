@@ -58,6 +58,17 @@ export class FinalState {
     return sum(holds, "memory") > free("memory") || sum(holds, of) > free(of) ? 0 : free(of);
   }
 
+  get hasOvercommittedNode(): boolean {
+    const containers = [...this.containers.values()];
+    return [...this.nodes.values()].some(
+      ({ node, memory }) =>
+        sum(
+          containers.filter((one) => one.node === node),
+          "memory",
+        ) > memory,
+    );
+  }
+
   #container(event: ContainerEvent): void {
     if (event.exit === undefined) this.containers.set(event.container, event);
     else this.containers.delete(event.container);

@@ -28,21 +28,21 @@ export function livenessFailures(outcome: Outcome): Failure[] {
   const t = summary.endMs;
   const cutShort = summary.endReason === "interrupted" || summary.endReason === "until";
   if (cutShort || !scenario.faults.every(endsInTime)) return [];
-  if (summary.endReason === "no-progress") {
-    const message = "the cluster stayed busy for a long time, and no task or app got any further";
-    const rule = outcome.state.lastNoticeMs > t / 2 ? "endless-preemption" : "no-progress";
-    return [{ rule, t, message, expect: { endMs: { max: t - 1 } } }];
-  }
+  const churned = summary.endReason === "no-progress";
   const failures = scenario.apps.flatMap((spec): Failure[] => {
     const job = summary.jobs[spec.name];
-    const complaint = job && judge(spec, job, outcome);
+    // A run that was stopped in mid-churn says nothing of the apps that had yet to end.
+    const complaint = job && (!churned || job.endedMs !== undefined) && judge(spec, job, outcome);
     if (!complaint) return [];
     const expect = { jobs: { [spec.name]: complaint.expected } };
     return [
       { rule: complaint.rule, t, message: `${spec.name} ${complaint.problem}`, app: spec.name, expect },
     ];
   });
-  return [...missingNodes(outcome), ...failures];
+  if (!churned) return [...missingNodes(outcome), ...failures];
+  const message = "the cluster stayed busy for a long time, and no task or app got any further";
+  const rule = outcome.state.lastNoticeMs > t / 2 ? "endless-preemption" : "no-progress";
+  return [{ rule, t, message, expect: { endMs: { max: t - 1 } } }, ...failures];
 }
 
 /** A cluster that is broken for good owes nobody anything. */
@@ -135,6 +135,8 @@ function limitIsReal(spec: AppSpec, job: JobFigures, { summary, state }: Outcome
 function isBehindLargerAsk(outcome: Outcome): boolean {
   // A reservation that cannot be filled counts against its queue, and so can keep other nodes empty.
   if (outcome.state.hasReservation) return true;
+  // What a shrunken node runs beyond its size counts against the whole cluster, and so does the same.
+  if (outcome.state.hasOvercommittedNode) return true;
   return outcome.scenario.apps.some((spec) => {
     const job = outcome.summary.jobs[spec.name];
     const asks = outcome.state.asksOf(job?.app ?? "");

@@ -97,6 +97,8 @@ function setTotal(rm: ActiveRm, ask: Ask, row: ResourceRequest, size: Resource):
   const served = ledger.scheduler.correctAsks && !reshaped ? ask.unfetched : 0;
   ledger.setCount(ask, Math.max(0, row.numContainers - served));
   logAsk(context, ask);
+  // The logged reason for a wait ends with its ask.
+  if (ask.count === 0 && ask.app.admitted) ask.app.blockedBy = undefined;
 }
 
 function failIfHopeless(rm: ActiveRm, ask: Ask): void {

@@ -143,7 +143,12 @@ function readQueue(out: Translation, queue: Element, names: string[]) {
 
   for (const element of queue.children) {
     if (isQueue(element) || ACLS.includes(element.name)) continue;
-    const reason = whyMisplaced(element, isParent, names.length === 1);
+    // A reservable queue is a parent only afterwards: Hadoop reads it as a leaf.
+    const reason = whyMisplaced(
+      element,
+      isParent && !(reservation && element.name === "maxAMShare"),
+      names.length === 1,
+    );
     if (reason) out.ignore(sourceOf(element), reason);
     else readElement(out, element, QUEUE_ELEMENTS, at);
   }

@@ -19,13 +19,13 @@ export function plannedPolicy(cluster: Cluster): Policy {
 
     quiet(node) {
       const { partition } = node;
-      if (node.holds.length > 0) return node.settledAt === cluster.version;
       if (
         partition.root.pending.count === 0 &&
         (partition.label === DEFAULT_PARTITION || !borrowersWait(partition))
       )
         return true;
       const { version, scheduler } = cluster;
+      if (node.holds.length > 0) return node.settledAt === version;
       if (
         node.freeMemory < scheduler.minAllocation.memory ||
         node.freeVcores < scheduler.minAllocation.vcores
