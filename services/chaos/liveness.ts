@@ -1,6 +1,8 @@
 /** Once the faults have healed, every app must finish, or have a good reason not to. */
+
 import { formatCountOf } from "../../shared/format/units.ts";
 import type { AskEvent, BlockReason } from "../../shared/protocol/events.ts";
+import { queueShares } from "../../shared/scenario/guarantees.ts";
 import type { AppSpec, Fault, Scenario } from "../../shared/scenario/model.ts";
 import type { JobFigures, Summary } from "../checker/summary.ts";
 import type { Failure } from "./failure.ts";
@@ -79,9 +81,16 @@ function judge(spec: AppSpec, job: JobFigures, outcome: Outcome): Complaint {
   return { rule: "work-skipped", problem, expected: { tasks: { done: { min: due } } } };
 }
 
-/** It was turned away before it ran, or faults used up its attempts. */
+/** Whether its AM and one of its tasks are together more than its queue may ever have. */
+function exceedsItsQueue({ am, tasks }: AppSpec, job: JobFigures, { nodes, scheduler }: Scenario): boolean {
+  const total = { memory: nodes.reduce((sum, { memory }) => sum + memory, 0), vcores: 0 };
+  const mostMb = queueShares(scheduler, total).get(job.queue)?.max.memory ?? Infinity;
+  return tasks.some(({ memory }) => memory + (am.unmanaged ? 0 : am.memory) > mostMb);
+}
+
+/** It could never have run, or faults used up its attempts. */
 function mayFail(spec: AppSpec, job: JobFigures, { scenario, state }: Outcome): boolean {
-  if (job.attempts === 0) return true;
+  if (job.attempts === 0 || exceedsItsQueue(spec, job, scenario)) return true;
   const { maxAttempts, attemptsCeiling } = scenario.cluster;
   const allowed = Math.min(spec.maxAttempts ?? maxAttempts, attemptsCeiling);
   const blamed = state.blamedAttempts.get(job.app ?? "")?.size ?? 0;

@@ -1,3 +1,4 @@
+import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { attemptId, parseContainerId, roleOf } from "../../shared/protocol/ids.ts";
 import type { Container, ContainerStatus } from "../../shared/protocol/records.ts";
 import type { Resource } from "../../shared/protocol/resource.ts";
@@ -31,6 +32,7 @@ export class Machine implements TaskHost {
   readonly #options: MachineOptions;
   readonly #used = { memory: 0, vcores: 0 };
   readonly #queued = new Set<NodeContainer>();
+  #shrunkMs = -1;
 
   constructor(context: Context, options: MachineOptions) {
     this.context = context;
@@ -45,9 +47,11 @@ export class Machine implements TaskHost {
 
   resize(size: Resource): void {
     if (size.memory === this.size.memory && size.vcores === this.size.vcores) return;
+    if (size.memory < this.size.memory || size.vcores < this.size.vcores) this.#shrunkMs = this.context.now();
     this.size = size;
     this.announce(true);
     this.#launchQueued();
+    for (const container of [...this.#queued]) this.#abortIfOutgrown(container);
     this.#options.changed?.();
   }
 
@@ -66,8 +70,17 @@ export class Machine implements TaskHost {
     this.news.started.push(id);
     lifecycle.fire(container, "INIT", this.context);
     if (this.#fits(container)) this.#launch(container);
-    else this.#queued.add(container);
+    else {
+      this.#queued.add(container);
+      this.#abortIfOutgrown(container);
+    }
     this.#options.changed?.();
+  }
+
+  /** A queued start waits for a victim to go. One granted before the node shrank could wait for ever. */
+  #abortIfOutgrown(container: NodeContainer): void {
+    if (container.grant.containerToken.grantedMs > this.#shrunkMs) return;
+    this.kill(container, ExitStatus.ABORTED, "The node shrank before it could start");
   }
 
   /** The RM repeats a kill until a heartbeat lists it, so each one is acknowledged, whatever it finds. */

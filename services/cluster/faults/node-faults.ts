@@ -103,7 +103,7 @@ export class NodeFaults {
     }
     later(action.forMs, () => {
       announce("heal", action.target, nms);
-      for (const nm of nms) if (count(nm, -1) === 0 && stage.isUp(nm)) set(nm, false);
+      for (const nm of nms) if (count(nm, -1) === 0) set(nm, false);
     });
   }
 }

@@ -52,13 +52,6 @@ export class Admission {
     insertSorted(waiting, app, byPriorityThenAge);
   }
 
-  /** Admits the app if it can start now, and otherwise logs why not. */
-  consider(app: App): void {
-    this.#reviewLeaf(app.queue);
-    const blocker = app.admitted || app.blockedBy ? undefined : this.#blockerOf(app);
-    if (blocker) logBlocker(this.#rm.context, app, blocker);
-  }
-
   /** For an app that was running under an earlier RM, whatever the limits now say. */
   force(app: App): void {
     if (app.admitted) return;
@@ -84,10 +77,11 @@ export class Admission {
   }
 
   review(): void {
-    for (const path of this.#waiting.keys()) this.#reviewLeaf(path);
+    for (const path of this.#waiting.keys()) this.reviewLeaf(path);
   }
 
-  #reviewLeaf(path: string): void {
+  /** Admits the apps that can start now, and logs why the others cannot. */
+  reviewLeaf(path: string): void {
     const waiting = this.#waiting.get(path);
     if (!waiting || this.#rm.recovery.waiting) return;
     // An app that does not fit is passed over, and so is any later one that is no easier to fit.
@@ -98,13 +92,13 @@ export class Admission {
       const noEasier =
         app.label === label &&
         (memory >= smallestRefused.ofAll || memory >= (smallestRefused.byUser.get(app.user) ?? Infinity));
-      const passedOver = noEasier || app.state === "NEW_SAVING";
+      const passedOver = (noEasier && app.blockedBy !== undefined) || app.state === "NEW_SAVING";
       const blocker = passedOver ? undefined : this.#blockerOf(app);
       if (passedOver || blocker) index++;
       else this.force(app);
       if (blocker) logBlocker(this.#rm.context, app, blocker);
       if (!blocker || app.label !== label) continue;
-      if (blocker.reason === "am-limit") smallestRefused.ofAll = memory;
+      if (blocker.reason === "am-limit") smallestRefused.ofAll = Math.min(memory, smallestRefused.ofAll);
       else smallestRefused.byUser.set(app.user, memory);
     }
   }

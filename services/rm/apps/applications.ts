@@ -75,7 +75,7 @@ export class Applications {
     }
     this.step(app, "ACCEPT");
     this.#rm.attempts.start(app, 1);
-    this.#rm.admission.consider(app);
+    this.#rm.admission.reviewLeaf(app.queue);
     // An unmanaged AM may register as soon as its client has the answer, so that waits for its attempt.
     if (!app.unmanaged) this.answerSubmitters(app);
   }
