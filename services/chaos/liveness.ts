@@ -108,7 +108,9 @@ function judgeUnfinished(spec: AppSpec, job: JobFigures, outcome: Outcome): Comp
     const expected = endless > 0 ? { usedMb: { min: job.usedMb + 1 } } : { state: "FINISHED" };
     return { rule: "app-stuck", problem, expected };
   };
-  if (held > endless) return stuck(`holds ${held - endless} containers that will never end`);
+  // A kept container can stay suspended until the next AM runs, and that wait is judged below.
+  if (held > endless && job.state === "RUNNING")
+    return stuck(`holds ${held - endless} containers that will never end`);
   if (LIMITS.includes(job.blocked) && limitIsReal(spec, job, outcome)) return undefined;
   if (job.state === "RUNNING") {
     const wanted = count(
@@ -123,7 +125,9 @@ function judgeUnfinished(spec: AppSpec, job: JobFigures, outcome: Outcome): Comp
     const complaint = stuck(
       `waits for ${formatCountOf(asked, "container")}, though there is room (${job.why})`,
     );
-    return isBehindLargerAsk(outcome) ? { ...complaint, rule: "app-blocked" } : complaint;
+    // Hadoop's fair scheduler exempts no first AM from maxAMShare, so a small share shuts a queue for good.
+    const shutOut = job.blocked === "am-limit" && outcome.scenario.scheduler.type === "fair";
+    return shutOut || isBehindLargerAsk(outcome) ? { ...complaint, rule: "app-blocked" } : complaint;
   }
   const staysUp = job.state === "RUNNING" && (endless > 0 || spec.tasks.length === 0);
   return staysUp ? undefined : stuck(`is ${job.state} and unfinished, but asks for nothing`);

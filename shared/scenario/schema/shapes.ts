@@ -3,7 +3,7 @@ import { isMapping, type Path } from "../draft.ts";
 import { quote } from "../input-error.ts";
 import { suggest } from "../suggest.ts";
 
-interface Words<Word> {
+export interface Words<Word> {
   words: readonly Word[];
   /** Never set. It makes the compiler refuse too few words as well as too many. */
   exactly?: (word: Word) => void;
