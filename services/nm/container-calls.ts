@@ -76,6 +76,7 @@ export function getContainerStatuses(machine: Machine, caller: Address, ids: rea
   const reply: ReplyBody<"getContainerStatuses"> = { statuses: [], failedRequests: [] };
   for (const containerId of ids) {
     const status = find(machine, caller, containerId);
+    if (status) machine.containers.get(containerId)?.task?.hearFrom(caller);
     if (status) reply.statuses.push(status);
     else reply.failedRequests.push({ containerId, error: failure(unknown(containerId)) });
   }

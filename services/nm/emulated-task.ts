@@ -1,4 +1,5 @@
 import { Refusal } from "../../shared/protocol/errors.ts";
+import { type Address, numberOfAttempt } from "../../shared/protocol/ids.ts";
 import type { Request } from "../../shared/protocol/messages.ts";
 import type { TaskWork } from "../../shared/protocol/work.ts";
 import type { Context, Timer } from "../../shared/runtime/actor.ts";
@@ -38,6 +39,7 @@ export class EmulatedTask {
   /** Decides whether the task goes on after a save. */
   #newest: SaveRequest | undefined;
   #lastFailure: string | undefined;
+  #latestAttempt = 0;
 
   constructor(host: TaskHost, container: NodeContainer, work: TaskWork, clock?: TaskClock) {
     this.#host = host;
@@ -60,8 +62,17 @@ export class EmulatedTask {
     this.#answer("the container ended before the save was stored");
   }
 
+  /** Once a later attempt has taken an interest, a delayed call from an earlier one must not suspend the task. */
+  hearFrom(attempt: Address): void {
+    this.#latestAttempt = Math.max(this.#latestAttempt, numberOfAttempt(attempt) || 0);
+  }
+
   checkpoint(request: SaveRequest): void {
     const { checkpoint, task } = this.#work;
+    this.hearFrom(request.from);
+    if (numberOfAttempt(request.from) < this.#latestAttempt) {
+      throw new Refusal("YarnException", `a later attempt has taken over task ${task}`);
+    }
     if (!checkpoint) throw new Refusal("YarnException", `task ${task} was started without a checkpoint cost`);
     if (this.clock.phase === "restoring")
       throw new Refusal("YarnException", `task ${task} is still restoring`);
