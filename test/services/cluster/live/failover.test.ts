@@ -19,7 +19,9 @@ async function run(rms, fault, expect) {
   expect(result.summary).toMatchObject(NOTHING_LOST);
   const exits = result.of("process").filter(({ state, task }) => state === "exited" && task);
   expect(exits.map(({ exit }) => exit)).toEqual(Array(TASKS).fill(0));
-  expect(result.of("attempt").filter(({ attempt }) => attempt > 1)).toEqual([]);
+  // An AM that was granted in the instant before the fault may never start. None that did start may be replaced.
+  const amStarts = result.of("process").filter(({ state, task }) => state === "started" && !task);
+  expect(amStarts).toHaveLength(4);
   expect(result.of("fault")[0].pid).toBeGreaterThan(0);
   return result.of("rm").filter(({ state }) => state === "active");
 }
