@@ -4,6 +4,9 @@ import type { RequestId } from "./node-container.ts";
 /** YARN's `duration-to-track-stopped-containers`. */
 const SHORTEST_MEMORY_MS = 600_000;
 
+/** A node that ends this many containers forgets sooner, or a busy cluster's would fill the memory. */
+const BUSY = { containers: 100, memoryMs: 30_000 };
+
 export interface Ended {
   readonly status: ContainerStatus;
   /** Undefined for a tombstone: a kill that came before any start. */
@@ -28,7 +31,8 @@ export class EndedContainers {
   }
 
   add(ended: Ended, nowMs: number): void {
-    if (nowMs - this.#turnedMs > this.#memoryMs) {
+    const memoryMs = this.#newer.size >= BUSY.containers ? BUSY.memoryMs : this.#memoryMs;
+    if (nowMs - this.#turnedMs > memoryMs) {
       this.forgottenUpToMs = this.#turnedMs;
       this.#older = this.#newer;
       this.#newer = new Map();

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { EndedContainers } from "../../../services/nm/ended-containers.ts";
+
+function afterFiveMinutes(everyMs) {
+  const ended = new EndedContainers();
+  const times = Array.from({ length: 300_000 / everyMs }, (_, index) => index * everyMs);
+  for (const atMs of times) ended.add({ status: { containerId: `c${atMs}` } }, atMs);
+  return { ended, forgotten: times.filter((atMs) => !ended.get(`c${atMs}`)), count: times.length };
+}
+
+test("a quiet node remembers every ending for as long as its grant could be used", () => {
+  expect(afterFiveMinutes(10_000).forgotten).toEqual([]);
+});
+
+test("a busy node keeps at most a minute of endings, and voids every grant that it could have forgotten", () => {
+  const { ended, forgotten, count } = afterFiveMinutes(100);
+  expect(count - forgotten.length).toBeLessThanOrEqual(602);
+  expect(ended.forgottenUpToMs).toBeGreaterThanOrEqual(forgotten.at(-1));
+  expect(ended.forgottenUpToMs).toBeLessThan(270_000);
+});
