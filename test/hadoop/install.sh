@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # install.sh PART...   Fetches what the tests that need Java run, and prints each part's folder.
-#   hadoop, rm    the jars of that profile in pom.xml (needs Maven)
-#   spark         the pyspark package; its SPARK_HOME is the folder's `pyspark` (needs pip)
+#   hadoop, rm, rm-2.7, sls   the jars of that profile in pom.xml (needs Maven)
+#   spark                     the pyspark package; its SPARK_HOME is the folder's `pyspark` (needs pip)
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -22,8 +22,10 @@ for part in "$@"; do
   case $part in
     hadoop) folder=$cache/hadoop-3.4.2 fetch=fetch_jars ;;
     rm) folder=$cache/rm-3.4.1 fetch=fetch_jars ;;
+    rm-2.7) folder=$cache/rm-2.7.7 fetch=fetch_jars ;;
+    sls) folder=$cache/sls-3.4.2 fetch=fetch_jars ;;
     spark) folder=$cache/spark-$spark_version fetch=fetch_spark ;;
-    *) echo "Unknown part \"$part\". Choose from hadoop, rm and spark." >&2 && exit 2 ;;
+    *) echo "Unknown part \"$part\". Choose from hadoop, rm, rm-2.7, sls and spark." >&2 && exit 2 ;;
   esac
   # The folder appears whole or not at all, so an interrupted download is started again.
   if [ ! -d "$folder" ]; then
