@@ -97,13 +97,13 @@ export class RmRig {
     return this.admin("preemptContainers", { containerIds: [id], graceMs: 0, ...more });
   }
 
-  node(index = 1, { life = 1, containerStatuses = [], gb = 4 } = {}) {
+  node(index = 1, { life = 1, containerStatuses = [], gb = 4, label = "" } = {}) {
     const address = `nm${index}`;
     let responseId = 0;
     const registration = {
       nodeId: `n${index}`,
       rack: "/r1",
-      label: "",
+      label,
       resource: { memory: gb * GB, vcores: gb },
     };
     const { body } = this.send(
