@@ -63,7 +63,7 @@ export async function probeScenario(base: Scenario, { out, ...controls }: ProbeC
     const folder = trial.skipped ? undefined : folderFor(index, trial.queue);
     const summary = trial.skipped
       ? undefined
-      : await simulateScenario(trial.scenario, { ...controls, out: folder, onEvent: stopwatch.observe });
+      : await simulateScenario(trial.scenario(), { ...controls, out: folder, onEvent: stopwatch.observe });
     if (summary) summaries.push(summary);
     queues.push([trial.queue, { ...resultOf(trial, size.memory, stopwatch, summary), folder }]);
     if (summary?.endReason === "interrupted") break;

@@ -7,7 +7,6 @@ import { add, nothing } from "../books/amounts.ts";
 export const CLAIMANT = "claimant";
 
 const SMALLEST_MB = 1024;
-const MOST_USERS_OF_A_QUEUE = 100;
 const DEFAULT_WAIT_MS = 30 * 60_000;
 const MINUTE_MS = 60_000;
 
@@ -18,7 +17,7 @@ export interface Trial {
   containers: number;
   /** Why there is nothing to try, if there is not. */
   skipped: string | undefined;
-  scenario: Scenario;
+  scenario(): Scenario;
 }
 
 export interface Plan {
@@ -46,16 +45,23 @@ export function planProbe(base: Scenario): Plan {
   const askMs = Math.ceil((slots * base.cluster.heartbeatMs + MINUTE_MS / 2) / MINUTE_MS) * MINUTE_MS;
   const timeouts = leaves.flatMap(({ spec }) => [spec.minShareTimeoutMs, spec.fairShareTimeoutMs]);
   const waitMs = base.untilMs ?? DEFAULT_WAIT_MS + Math.max(0, ...timeouts.filter(Number.isFinite));
-  const fillers = leaves.filter(({ open }) => open).map((leaf) => ({ leaf, apps: fillersOf(leaf, size) }));
+  const fillers = leaves.flatMap((leaf) =>
+    leaf.open ? appOf(`${leaf.spec.path}-filler`, leaf, size, leaf.whole, true) : [],
+  );
   const trials = leaves.map((leaf): Trial => {
-    const others = fillers.flatMap((filler) => (filler.leaf === leaf ? [] : filler.apps));
-    const apps = [...others, { ...appOf(CLAIMANT, leaf, size, leaf.share - 1, false), atMs: askMs }];
+    const { path } = leaf.spec;
+    const claimant = { ...appOf(CLAIMANT, leaf, size, leaf.share - 1, false), atMs: askMs };
     return {
-      queue: leaf.spec.path,
+      queue: path,
       guaranteeMb: leaf.guaranteeMb,
       containers: leaf.share,
       skipped: whySkipped(leaf),
-      scenario: { ...openToAll(base), name: `probe ${leaf.spec.path}`, apps, untilMs: askMs + waitMs },
+      scenario: () => ({
+        ...openToAll(base, leaf.spec),
+        name: `probe ${path}`,
+        apps: [...fillers.filter(({ queue }) => queue !== path), claimant],
+        untilMs: askMs + waitMs,
+      }),
     };
   });
   return { size, askMs, waitMs, trials };
@@ -109,15 +115,6 @@ function whySkipped({ open, guaranteeMb, share }: Leaf): string | undefined {
   return share === 0 ? "its guarantee is less than one container" : undefined;
 }
 
-/** As many users as its user limit needs for the queue to grow as far as it may. */
-function fillersOf(leaf: Leaf, size: Resource): AppSpec[] {
-  const needed = Math.ceil(leaf.whole / Math.max(1, leaf.share * leaf.spec.userLimitFactor || leaf.whole));
-  const users = Math.min(Math.max(1, needed), MOST_USERS_OF_A_QUEUE);
-  return Array.from({ length: users }, (_, index) =>
-    appOf(`${leaf.spec.path}-${index + 1}`, leaf, size, leaf.whole, true),
-  );
-}
-
 function appOf(name: string, { spec }: Leaf, size: Resource, count: number, unmanaged: boolean): AppSpec {
   return {
     name,
@@ -136,14 +133,22 @@ function appOf(name: string, { spec }: Leaf, size: Resource, count: number, unma
 }
 
 /** The probe's users are made up, so no placement rule or access list may turn them away. */
-function openToAll(base: Scenario): Scenario {
+function openToAll(base: Scenario, tried: QueueSpec): Scenario {
   const { scheduler } = base;
+  const root = withoutUserLimits(scheduler.root, tried);
   const placement = [{ queue: "%specified", create: false, otherwise: "reject" } as const];
   return {
     ...base,
-    scheduler: { ...scheduler, placement, root: { ...scheduler.root, submitters: undefined } },
+    scheduler: { ...scheduler, placement, root: { ...root, submitters: undefined } },
     faults: [],
     revisions: [],
     expect: undefined,
   };
+}
+
+/** One user with no limit fills a leaf as many users would, and costs far less to simulate. */
+function withoutUserLimits(queue: QueueSpec, except: QueueSpec): QueueSpec {
+  if (!queue.leaf)
+    return { ...queue, children: queue.children.map((child) => withoutUserLimits(child, except)) };
+  return queue === except || queue.userLimitFactor === 0 ? queue : { ...queue, userLimitFactor: Infinity };
 }
