@@ -1,4 +1,4 @@
-/** The queues and apps that `expect` names must be ones that the run can have. */
+/** The queues and apps that `expect` and a fault's `when` name must be ones that the run can have. */
 import { type Draft, isMapping, type Path } from "../draft.ts";
 import { quote } from "../input-error.ts";
 import type { Scenario } from "../model.ts";
@@ -29,26 +29,27 @@ function appCheck(draft: Draft, { apps }: Scenario): Check {
 }
 
 export function checkExpectedNames(draft: Draft, scenario: Scenario): void {
-  if (!scenario.expect) return;
+  if (!scenario.expect && !scenario.faults.some(({ when }) => when)) return;
   const [queue, app] = [queueCheck(draft, scenario), appCheck(draft, scenario)];
   const keysAt = (at: Path) => Object.keys(draft.get(at) ?? {});
   const checkValue = (at: Path, check: Check) => {
     const name = draft.get(at);
     if (typeof name === "string") check(name, at);
   };
+  const checkMatch = (at: Path) => {
+    checkValue([...at, "name"], app);
+    checkValue([...at, "for"], queue);
+    // A rejected app's event has whatever queue it asked for.
+    if (draft.get([...at, "type"]) !== "app") checkValue([...at, "queue"], queue);
+  };
+  /** One item may stand in place of a list. */
+  const itemsAt = (at: Path) =>
+    isMapping(draft.get(at)) ? [at] : keysAt(at).map((index) => [...at, Number(index)]);
   const byPolicy = ["expect", "byPolicy"];
   for (const at of [["expect"], ...keysAt(byPolicy).map((policy) => [...byPolicy, policy])]) {
     for (const name of keysAt([...at, "queues"])) queue(name, [...at, "queues", name]);
     for (const name of keysAt([...at, "jobs"])) app(name, [...at, "jobs", name]);
-    const list = [...at, "events"];
-    const events = isMapping(draft.get(list))
-      ? [list]
-      : keysAt(list).map((index) => [...list, Number(index)]);
-    for (const match of events.map((event) => [...event, "match"])) {
-      checkValue([...match, "name"], app);
-      checkValue([...match, "for"], queue);
-      // A rejected app's event has whatever queue it asked for.
-      if (draft.get([...match, "type"]) !== "app") checkValue([...match, "queue"], queue);
-    }
+    for (const event of itemsAt([...at, "events"])) checkMatch([...event, "match"]);
   }
+  for (const fault of itemsAt(["faults"])) checkMatch([...fault, "when"]);
 }
