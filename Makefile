@@ -5,7 +5,7 @@ SOURCES := $(shell find services shared -type f) deploy/bundle.mjs package.json
 .PHONY: build bundle nats-server test lint typecheck demo cluster bench test-oracle test-corpus test-docker test-hadoop test-web test-package test-planted test-chaos
 
 build: bundle
-	$(BIN)/tsc -p deploy/tsconfig.types.json
+	npm run --silent types
 
 # The build without its type declarations.
 bundle: dist/usurp.js
