@@ -1,6 +1,8 @@
 /** What `usurp chaos` shows. */
+
 import { formatCount, formatCountOf, formatDuration, formatNumber } from "../../shared/format/units.ts";
 import type { ChaosFailure, ChaosProgress, ChaosResult } from "../chaos/search.ts";
+import { ownCommand } from "./own-command.ts";
 import { table } from "./table.ts";
 import { colors, safe, section, shellWord, verdictBadge } from "./terminal.ts";
 
@@ -15,7 +17,7 @@ export function withReplays(result: ChaosResult, words: string[]): Report {
   const failures = result.failures.map((failure) => {
     const saved = failure.shrunk?.scenario;
     const command = saved ? ["sim", saved] : ["chaos", ...words, `--seed=${failure.seed}`, "--seeds=1"];
-    return { ...failure, replay: ["usurp", ...command].map(shellWord).join(" ") };
+    return { ...failure, replay: [ownCommand(), ...command.map(shellWord)].join(" ") };
   });
   return { ...result, failures };
 }

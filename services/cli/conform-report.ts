@@ -1,9 +1,11 @@
 /** A conformance run, for a person. */
+
 import { formatDuration, formatPercent } from "../../shared/format/units.ts";
 import { describeBreach } from "../conformance/describe.ts";
 import type { CaseResult, ConformResult } from "../conformance/result.ts";
 import type { Score } from "../conformance/score.ts";
 import type { ConformFlags } from "./commands/conform.ts";
+import { ownCommand } from "./own-command.ts";
 import { table } from "./table.ts";
 import { colors, safe, section, shellWord, verdictBadge } from "./terminal.ts";
 
@@ -37,7 +39,7 @@ function problems(
     const lines = [
       ...first.breaches.flatMap(describeBreach),
       ...(first.output ? ["The AM's last output:", ...output.map((line) => `  ${line}`)] : []),
-      `To repeat: usurp conform ${options} -- ${command.map(shellWord).join(" ")}`,
+      `To repeat: ${ownCommand()} conform ${options} -- ${command.map(shellWord).join(" ")}`,
       ...(others.length > 0 ? [`Likewise: ${others.map(({ id }) => id).join(", ")}`] : []),
     ];
     const title = `${COLORS[verdict](verdict.toUpperCase())} ${first.id}: ${first.about}`;

@@ -1,4 +1,5 @@
 /** What `run` and `sim` do alike, before and after the run itself. */
+
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
@@ -6,6 +7,7 @@ import type { RunControls } from "../api/controls.ts";
 import type { Summary } from "../checker/summary.ts";
 import { exitWith, interruption } from "./exit.ts";
 import { type ScenarioFlags, scenarioInput, scenarioWords } from "./flags.ts";
+import { ownCommand } from "./own-command.ts";
 import { withProgress } from "./progress.ts";
 import { renderSummary } from "./summary.ts";
 import { note, printResult } from "./terminal.ts";
@@ -25,7 +27,7 @@ export function loadNamed(
 ): Promise<Scenario> {
   if (scenarioWords(argument, flags).length > 0) return loadAndNote(argument, flags);
   throw new InputError(
-    `name a scenario, as in: usurp ${command} rebalance. \`usurp scenarios\` lists the shipped ones`,
+    `name a scenario, as in: ${ownCommand()} ${command} rebalance. \`usurp scenarios\` lists the shipped ones`,
   );
 }
 

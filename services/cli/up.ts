@@ -1,4 +1,5 @@
 /** `usurp up`: a standing cluster and the servers in front of it. */
+
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../shared/scenario/input-error.ts";
@@ -8,6 +9,7 @@ import { describeVacancy } from "./commands/status.ts";
 import { exitWith, interruption } from "./exit.ts";
 import type { ScenarioFlags } from "./flags.ts";
 import { type NatsFlags, natsAccess } from "./nats-flags.ts";
+import { ownCommand } from "./own-command.ts";
 import { loadAndNote } from "./play.ts";
 import { runFolderFor } from "./run-folder.ts";
 import { renderSummary } from "./summary.ts";
@@ -82,7 +84,7 @@ async function mount(cluster: StandingCluster, flags: UpCommandFlags, out: strin
     const { url, user, password } = cluster.access;
     const file = join(out, "nats.url");
     writeFileSync(file, url.replace("//", `//${user}:${password}@`), { mode: 0o600 });
-    rows.push(["Add a node", `NATS_URL=$(cat ${shellWord(file)}) usurp nm`]);
+    rows.push(["Add a node", `NATS_URL=$(cat ${shellWord(file)}) ${ownCommand()} nm`]);
   }
   if (flags.hadoop) {
     const { serveHadoop } = await import("../gateway/gateway.ts");

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { ShippedScenario } from "../../../shared/scenario/load.ts";
 import { type JsonFlag, jsonOption } from "../flags.ts";
+import { ownCommand } from "../own-command.ts";
 import { table } from "../table.ts";
 import { colors, printResult } from "../terminal.ts";
 
@@ -22,6 +23,6 @@ function render(scenarios: readonly ShippedScenario[]): string[] {
   return [
     ...table(["", ""], rows),
     "",
-    "Start with `usurp sim rebalance`. Add --set policy=hadoop to see what Hadoop does.",
+    `Start with \`${ownCommand()} sim rebalance\`. Add --set policy=hadoop to see what Hadoop does.`,
   ];
 }
