@@ -5,7 +5,7 @@ import { rmContainerLifecycle } from "../../shared/protocol/lifecycles/rm-contai
 import { rmNodeLifecycle } from "../../shared/protocol/lifecycles/rm-node.ts";
 import { nmContainerLifecycle } from "../nm/container-lifecycle.ts";
 
-const LIFECYCLES = [
+export const LIFECYCLES = [
   rmContainerLifecycle,
   appLifecycle,
   attemptLifecycle,

@@ -1,36 +1,11 @@
 /** What a run comes to: the shape of `summary.json`. Memory is in MB, and times are scenario milliseconds. */
 import type { BlockReason, EndEvent, StartEvent } from "../../shared/protocol/events.ts";
 import type { AppState, FinalStatus } from "../../shared/protocol/records.ts";
+import type { FindingRule, ViolationRule } from "../../shared/protocol/rule-names.ts";
+
+export type { FindingRule, ViolationRule };
 
 export type Verdict = "pass" | "fail" | "unknown";
-
-export const VIOLATIONS = [
-  "invalid-transition",
-  "container-lifecycle",
-  "grant-without-ask",
-  "grant-beyond-node",
-  "demand-lost",
-  "demand-invented",
-  "stray-notice",
-  "short-notice",
-  "protected-queue",
-  "kill-without-notice",
-  "kill-before-deadline",
-  "start-beyond-size",
-  "start-twice",
-  "start-after-kill",
-  "checkpoint-lost",
-  "endings-disagree",
-  "app-lost",
-  "app-revived",
-  "container-outlives-attempt",
-  "stale-epoch",
-  "deposed-store",
-] as const;
-export type ViolationRule = (typeof VIOLATIONS)[number];
-
-export const FINDINGS = ["loop", "useless-kill", "back-to-victim", "starvation", "stall"] as const;
-export type FindingRule = (typeof FINDINGS)[number];
 
 /** A violation or a finding. Only the first few of each rule are kept; `counts` has the totals. */
 export interface Remark<Rule extends string = string> {

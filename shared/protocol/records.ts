@@ -1,6 +1,8 @@
 /** The records that calls carry, under YARN's names. */
+
 import * as z from "zod";
 import { Resource } from "./resource.ts";
+import { APP_STATES, FINAL_STATUSES, NODE_STATES } from "./states.ts";
 
 /** The `resourceName` of the row that holds an ask's real total. */
 export const ANY = "*";
@@ -75,16 +77,7 @@ export const PreemptionMessage = z.object({
 });
 export type PreemptionMessage = z.infer<typeof PreemptionMessage>;
 
-export const NodeState = z.enum([
-  "NEW",
-  "RUNNING",
-  "UNHEALTHY",
-  "DECOMMISSIONING",
-  "DECOMMISSIONED",
-  "LOST",
-  "REBOOTED",
-  "SHUTDOWN",
-]);
+export const NodeState = z.enum(NODE_STATES);
 export type NodeState = z.infer<typeof NodeState>;
 
 export const NodeUpdate = z.object({
@@ -94,18 +87,9 @@ export const NodeUpdate = z.object({
 });
 export type NodeUpdate = z.infer<typeof NodeUpdate>;
 
-export const FinalStatus = z.enum(["UNDEFINED", "SUCCEEDED", "FAILED", "KILLED"]);
+export const FinalStatus = z.enum(FINAL_STATUSES);
 export type FinalStatus = z.infer<typeof FinalStatus>;
 
 /** An app's state as reports show it. */
-export const AppState = z.enum([
-  "NEW",
-  "NEW_SAVING",
-  "SUBMITTED",
-  "ACCEPTED",
-  "RUNNING",
-  "FINISHED",
-  "FAILED",
-  "KILLED",
-]);
+export const AppState = z.enum(APP_STATES);
 export type AppState = z.infer<typeof AppState>;

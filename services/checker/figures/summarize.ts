@@ -1,4 +1,6 @@
 /** Closes the books into a summary. They are left as they were, so a run that goes on can have another. */
+
+import { FINDINGS } from "../../../shared/protocol/rule-names.ts";
 import type { AppAccount, QueueAccount } from "../books/accounts.ts";
 import { gbSeconds } from "../books/amounts.ts";
 import type { Books } from "../books/books.ts";
@@ -11,7 +13,7 @@ import { acknowledgedAppsSurvive, endedAppsAreEmpty } from "../rules/apps.ts";
 import { checkLogIsWhole } from "../rules/complete-log.ts";
 import { demandIsRestored } from "../rules/demand.ts";
 import { endingsAgree } from "../rules/endings.ts";
-import { FINDINGS, type Progress, type QueueFigures, type Summary } from "../summary.ts";
+import type { Progress, QueueFigures, Summary } from "../summary.ts";
 import { describeMatch, outcomes } from "./expect.ts";
 import { type Histogram, merge, newHistogram, spread } from "./histogram.ts";
 import { appsByName, jobFigures, preemptionFigures, replayOf, rounded, unsubmittedFigures } from "./jobs.ts";

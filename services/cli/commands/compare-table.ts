@@ -1,7 +1,8 @@
 /** A comparison for a person: a row for each figure, and a column for each run. */
 import { formatCount, formatDuration, formatMemory, formatWork } from "../../../shared/format/units.ts";
+import { FINDINGS } from "../../../shared/protocol/rule-names.ts";
 import type { Comparison, Variant } from "../../api/compare.ts";
-import { FINDINGS, type Summary } from "../../checker/summary.ts";
+import type { Summary } from "../../checker/summary.ts";
 import { type Cell, table } from "../table.ts";
 import { colors, safe, section } from "../terminal.ts";
 import { outcomeOf, whyNot } from "./probe.ts";

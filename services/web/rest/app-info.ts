@@ -1,12 +1,14 @@
 /** `/apps` and `/appattempts`. */
+
 import { numberOfAttempt } from "../../../shared/protocol/ids.ts";
 import type { ResourceRequest } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport, AttemptReport, ClusterReport } from "../../../shared/protocol/reports.ts";
+import { isFinal } from "../../../shared/protocol/states.ts";
 import { withPort } from "./cluster-info.ts";
 import type { Rm } from "./rm.ts";
 import { percent, resourceInfo, usageByPartition } from "./values.ts";
 
-export const hasEnded = ({ state }: ApplicationReport) => ["FINISHED", "FAILED", "KILLED"].includes(state);
+export const hasEnded = ({ state }: ApplicationReport) => isFinal(state);
 
 /** Hadoop repeats the key `entry`, of which JSON readers keep the last. */
 const secondsMap = (vcoreSeconds: number) =>

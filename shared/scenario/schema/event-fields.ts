@@ -1,4 +1,5 @@
 /** The fields by which each type of event can be picked. It loads no schema, to keep start-up quick. */
+
 import {
   BLOCK_REASONS,
   CONTAINER_STATES,
@@ -7,6 +8,7 @@ import {
   type Stamp,
 } from "../../protocol/events.ts";
 import type { AttemptState } from "../../protocol/lifecycles/attempt.ts";
+import { APP_STATES, FINAL_STATUSES, NODE_STATES } from "../../protocol/states.ts";
 import { type KeysOf, words } from "./shapes.ts";
 
 type Body<Type, Each = EventBody> = Each extends { type: infer Own }
@@ -48,17 +50,8 @@ export const CALL = words(
   "impairCheckpoints",
   "crashContainer",
 );
-export const APP_STATE = words(
-  "NEW",
-  "NEW_SAVING",
-  "SUBMITTED",
-  "ACCEPTED",
-  "RUNNING",
-  "FINISHED",
-  "FAILED",
-  "KILLED",
-);
-export const FINAL_STATUS = words("UNDEFINED", "SUCCEEDED", "FAILED", "KILLED");
+export const APP_STATE = words(...APP_STATES);
+export const FINAL_STATUS = words(...FINAL_STATUSES);
 export const MODE = words("sim", "run", "up");
 export const END_REASONS = ["finished", "settled", "no-progress", "until", "interrupted"] as const;
 
@@ -138,16 +131,7 @@ export const EVENT_FIELDS = {
   },
   node: {
     node: text,
-    state: words(
-      "NEW",
-      "RUNNING",
-      "UNHEALTHY",
-      "DECOMMISSIONING",
-      "DECOMMISSIONED",
-      "LOST",
-      "REBOOTED",
-      "SHUTDOWN",
-    ),
+    state: words(...NODE_STATES),
     ...size,
     rack: text,
     label: text,

@@ -1,5 +1,7 @@
 /** What `expect` can name. `services/cli/summary-shape.ts` holds it to the summary's type. */
+
 import { BLOCK_REASONS } from "../../protocol/events.ts";
+import { FINDINGS, VIOLATIONS } from "../../protocol/rule-names.ts";
 import { APP_STATE, END_REASONS, FINAL_STATUS, MODE } from "./event-fields.ts";
 import { words } from "./shapes.ts";
 
@@ -8,30 +10,8 @@ const section = <const Keys>(keys: Keys) => ({ keys });
 const numbers = <const List extends readonly string[]>(...keys: List) =>
   section(Object.fromEntries(keys.map((key) => [key, number])) as Record<List[number], "number">);
 
-const violation = words(
-  "invalid-transition",
-  "container-lifecycle",
-  "grant-without-ask",
-  "grant-beyond-node",
-  "demand-lost",
-  "demand-invented",
-  "stray-notice",
-  "short-notice",
-  "protected-queue",
-  "kill-without-notice",
-  "kill-before-deadline",
-  "start-beyond-size",
-  "start-twice",
-  "start-after-kill",
-  "checkpoint-lost",
-  "endings-disagree",
-  "app-lost",
-  "app-revived",
-  "container-outlives-attempt",
-  "stale-epoch",
-  "deposed-store",
-);
-const finding = words("loop", "useless-kill", "back-to-victim", "starvation", "stall");
+const violation = words(...VIOLATIONS);
+const finding = words(...FINDINGS);
 const preemption = numbers(
   "warned",
   "cancelled",

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { FINDINGS, VIOLATIONS } from "../../../services/checker/summary.ts";
 import { packagePath } from "../../../shared/package-path.ts";
 import { BLOCK_REASONS, NOTICE_REASONS } from "../../../shared/protocol/events.ts";
+import { FINDINGS, VIOLATIONS } from "../../../shared/protocol/rule-names.ts";
 import { Log } from "./log.ts";
 
 const summary = new Log().summary();

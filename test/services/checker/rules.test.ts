@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { VIOLATIONS } from "../../../services/checker/summary.ts";
+import { VIOLATIONS } from "../../../shared/protocol/rule-names.ts";
 import { Log, rulesOf } from "./log.ts";
 
 const PROTECTED = { scheduler: { queues: { a: { preemptable: false }, b: {} } } };

@@ -1,18 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { transition } from "xstate";
-import { nmContainerLifecycle } from "../../../services/nm/container-lifecycle.ts";
-import { appLifecycle } from "../../../shared/protocol/lifecycles/app.ts";
-import { attemptLifecycle } from "../../../shared/protocol/lifecycles/attempt.ts";
-import { rmContainerLifecycle } from "../../../shared/protocol/lifecycles/rm-container.ts";
-import { rmNodeLifecycle } from "../../../shared/protocol/lifecycles/rm-node.ts";
-
-const LIFECYCLES = [
-  rmContainerLifecycle,
-  appLifecycle,
-  attemptLifecycle,
-  rmNodeLifecycle,
-  nmContainerLifecycle,
-];
+import { LIFECYCLES } from "../../../services/chaos/coverage.ts";
 
 describe.each(LIFECYCLES.map((lifecycle) => [lifecycle.machine.id, lifecycle]))("%s", (_name, lifecycle) => {
   const { machine, states, events } = lifecycle;
