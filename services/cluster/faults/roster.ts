@@ -10,13 +10,14 @@ import type { AddressPattern } from "../../../shared/runtime/edge/network.ts";
 import type { Scenario, Target } from "../../../shared/scenario/model.ts";
 import { nmAddress, rmAddress } from "../cast.ts";
 import { NATS } from "../stage.ts";
+import { AppNames } from "./app-names.ts";
 
 /** What the log has said so far of who is who, and so what a fault's target stands for. */
 export class Roster {
   readonly #nmByNode = new Map<string, Address>();
   readonly #nodeByNm = new Map<Address, string>();
-  readonly #appByName = new Map<string, string>();
   readonly #attemptByApp = new Map<string, number>();
+  readonly #apps = new AppNames((id) => this.#attemptByApp.delete(id));
   /** The live containers, oldest first. An event may name a container alone. */
   readonly #containers = new Map<string, ContainerEvent>();
   #activeRm = { address: rmAddress(0), epoch: -1 };
@@ -36,7 +37,7 @@ export class Roster {
       if (event.exit !== undefined) this.#containers.delete(event.container);
       else if (event.from === "NEW") this.#containers.set(event.container, event);
     } else if (event.type === "app") {
-      this.#appByName.set(event.name, event.app);
+      this.#apps.observe(event);
     } else if (event.type === "attempt") {
       this.#attemptByApp.set(event.app, Math.max(event.attempt, this.#attemptByApp.get(event.app) ?? 0));
     } else if (event.type === "machine") {
@@ -75,9 +76,9 @@ export class Roster {
 
   apps(target: Target, cause: Event | undefined): string[] {
     const { name } = parse(target);
-    const app = name ? this.#appByName.get(name) : appOf(cause);
+    const app = name ? this.#apps.idByName.get(name) : appOf(cause);
     if (app) return [app];
-    return name ? [] : [...this.#appByName.values()];
+    return name ? [] : [...this.#apps.idByName.values()];
   }
 
   /** The newest first. */

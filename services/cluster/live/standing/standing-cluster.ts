@@ -1,4 +1,5 @@
 /** A cluster that stays up: what `usurp up` runs, and what its servers are given. */
+
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
 import type { Event } from "../../../../shared/protocol/events.ts";
@@ -13,6 +14,7 @@ import type { Checker } from "../../../checker/checker.ts";
 import type { Summary } from "../../../checker/summary.ts";
 import { isRecoverable } from "../../cast.ts";
 import type { Client } from "../../client.ts";
+import { AppNames } from "../../faults/app-names.ts";
 import { FOREIGN_NATS, type LiveControls, LiveRun } from "../live-run.ts";
 import { childPlacement, type Placement } from "../placement.ts";
 import { lodger } from "../presence.ts";
@@ -51,9 +53,9 @@ export class StandingCluster {
   readonly #seats: Seats;
   readonly #door: Door;
   readonly #listeners: Set<(event: Event) => void>;
-  readonly #appNames: Set<string>;
-  /** Hadoop's clients submit straight to the RM, and their AMs are commands that only an NM knows. */
-  readonly #hadoopAms = new Set<string>();
+  /** The apps that usurp submits. Hadoop's clients submit any others, whose AMs are commands that only an NM knows. */
+  readonly #ownApps: Set<string>;
+  readonly #apps: AppNames = new AppNames((_, name) => this.#forget(name));
   readonly #seated: Promise<void>;
 
   /** `begin` and `finish`, or else `abandon`, must follow. */
@@ -113,12 +115,8 @@ export class StandingCluster {
     this.#run = run;
     this.#seats = seats;
     this.#listeners = listeners;
-    this.#appNames = new Set(scenario.apps.map(({ name }) => name));
-    listeners.add((event) => {
-      if (event.type !== "app" || this.#appNames.has(event.name)) return;
-      this.#appNames.add(event.name);
-      this.#hadoopAms.add(`am:${event.name}`);
-    });
+    this.#ownApps = new Set(scenario.apps.map(({ name }) => name));
+    listeners.add((event) => event.type === "app" && this.#apps.observe(event));
     let seated = () => {};
     this.#seated = new Promise((resolve) => {
       seated = resolve;
@@ -163,7 +161,7 @@ export class StandingCluster {
     return [
       ...this.#run.cluster.stage.rms.map((address) => address.replace("rm", "rm:")),
       ...this.nodes.map(({ name }) => `nm:${name}`),
-      ...Array.from(this.#appNames, (name) => `am:${name}`),
+      ...Array.from(new Set([...this.#ownApps, ...this.#apps.idByName.keys()]), (name) => `am:${name}`),
     ];
   }
 
@@ -194,8 +192,11 @@ export class StandingCluster {
   ): Promise<{ app: string; refusal: string | undefined }> {
     return new Promise((resolve) => {
       const edge = this.#begun(this.#run.cluster.client);
-      this.#appNames.add(spec.name);
-      const submitted = (app: string, refusal: string | undefined) => resolve({ app, refusal });
+      this.#ownApps.add(spec.name);
+      const submitted = (app: string, refusal: string | undefined) => {
+        if (refusal !== undefined) this.#forget(spec.name);
+        resolve({ app, refusal });
+      };
       edge.run(() => edge.actor.submit({ ...spec, atMs: this.nowMs() }, submitted, given));
     });
   }
@@ -209,7 +210,7 @@ export class StandingCluster {
     const { cluster, ground } = this.#run;
     const signals = action.do === "kill" || action.do === "pause";
     if (signals && action.target === "nats" && !ground.server) throw new InputError(FOREIGN_NATS);
-    if (signals && this.#hadoopAms.has(action.target)) {
+    if (signals && action.target.startsWith("am:") && !this.#ownApps.has(action.target.slice("am:".length))) {
       throw new InputError(
         `${action.do} cannot reach a Hadoop app's AM. To end it, preempt it with am=true grace=0s`,
       );
@@ -238,6 +239,10 @@ export class StandingCluster {
   abandon(): Promise<void> {
     this.#close();
     return this.#run.abandon();
+  }
+
+  #forget(name: string): void {
+    if (!this.#apps.idByName.has(name)) this.#ownApps.delete(name);
   }
 
   #close(): void {

@@ -1,0 +1,28 @@
+import type { AppEvent } from "../../../shared/protocol/events.ts";
+import { isFinal } from "../../../shared/protocol/states.ts";
+
+const ENDED_KEPT = 1000;
+
+/** The latest app of each name. A cluster can stay up for ever, so those that ended long ago are forgotten. */
+export class AppNames {
+  readonly idByName = new Map<string, string>();
+  /** Names by id, oldest ending first. */
+  readonly #ended = new Map<string, string>();
+  readonly #forgotten: (id: string, name: string) => void;
+
+  constructor(forgotten: (id: string, name: string) => void) {
+    this.#forgotten = forgotten;
+  }
+
+  observe({ app, name, state }: AppEvent): void {
+    this.idByName.set(name, app);
+    if (isFinal(state) && this.#ended.set(app, name).size > ENDED_KEPT) this.#forgetOldest();
+  }
+
+  #forgetOldest(): void {
+    const [id = "", name = ""] = this.#ended.entries().next().value ?? [];
+    this.#ended.delete(id);
+    if (this.idByName.get(name) === id) this.idByName.delete(name);
+    this.#forgotten(id, name);
+  }
+}
