@@ -1,7 +1,8 @@
 /** Reports on apps and their attempts, as Hadoop's clients read them. */
+import { allApplications } from "../../shared/protocol/pages.ts";
 import type * as ours from "../../shared/protocol/reports.ts";
 import { NOTHING } from "../../shared/protocol/resource.ts";
-import { type Ask, allPages, type Cluster, unixMs } from "./cluster.ts";
+import { type Ask, type Cluster, unixMs } from "./cluster.ts";
 import { appNumbers, attemptNumbers, containerNumbers } from "./ids.ts";
 import type { ApplicationFilter } from "./schema/client-protocol.ts";
 import { type ApplicationReport, ATTEMPT_STATES, type AttemptReport } from "./schema/reports.ts";
@@ -73,10 +74,7 @@ export function attemptReports(cluster: Cluster, app: ours.ApplicationReport) {
 }
 
 export function listApplications(ask: Ask, states: Filter["states"]): Promise<ours.ApplicationReport[]> {
-  return allPages(async (offset) => {
-    const page = await ask("getApplications", { states: states.length > 0 ? states : undefined, offset });
-    return [page.applications, page.total];
-  });
+  return allApplications(ask, states.length > 0 ? states : undefined);
 }
 
 /** A queue can be named by its path, or by its own name alone. */

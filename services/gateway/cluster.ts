@@ -37,16 +37,6 @@ export function clientAsker(cluster: Cluster, { signal }: Session): Ask {
   return asker(cluster, "client-hadoop", RM, signal);
 }
 
-/** Reads a list that the RM hands out a page at a time. */
-export async function allPages<Item>(page: (offset: number) => Promise<[items: Item[], total: number]>) {
-  const all: Item[] = [];
-  for (;;) {
-    const [items, total] = await page(all.length);
-    all.push(...items);
-    if (items.length === 0 || all.length >= total) return all;
-  }
-}
-
 /** Hadoop's form of a moment: Unix milliseconds, and 0 for "not yet". */
 export function unixMs({ zeroUnixMs, speed }: Cluster, scenarioMs: number | undefined): number {
   return scenarioMs === undefined ? 0 : Math.round(zeroUnixMs + scenarioMs / speed);

@@ -1,8 +1,10 @@
 /** Nodes as Hadoop's clients see them, and the listener that stands for each NM. */
+
 import type { Address } from "../../shared/protocol/ids.ts";
+import { allNodes } from "../../shared/protocol/pages.ts";
 import type { NodeUpdate } from "../../shared/protocol/records.ts";
 import type { NodeReport } from "../../shared/protocol/reports.ts";
-import { type Ask, allPages, type Cluster, unixMs } from "./cluster.ts";
+import { type Ask, type Cluster, unixMs } from "./cluster.ts";
 import { hostOf, hostOfNumber } from "./hosts.ts";
 import type * as hadoop from "./schema/records.ts";
 import { hostAndPort } from "./tokens.ts";
@@ -47,10 +49,7 @@ export class Nodes {
   }
 
   async list(ask: Ask): Promise<HadoopReport[]> {
-    const reports = await allPages(async (offset) => {
-      const { nodes, total } = await ask("getClusterNodes", { offset });
-      return [nodes, total];
-    });
+    const reports = await allNodes(ask);
     for (const report of reports) {
       this.#reports.set(report.nodeId, report);
       this.#nameOfHost.set(hostOf(report.nodeAddress), report.nodeId);

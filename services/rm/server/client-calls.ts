@@ -7,13 +7,13 @@ import type { ActiveRm } from "../active-rm.ts";
 import { maxAllocation } from "../apps/sizes.ts";
 import type { Container } from "../ledger/container.ts";
 import type { Node } from "../ledger/node.ts";
-import { appReport, clusterReport, nodeReport, shownState } from "./reports.ts";
+import { clusterReport, nodeReport, shownState } from "./reports.ts";
 import type { Handlers } from "./server.ts";
 
-const PAGE_SIZE = 1000;
+const PAGE_SIZE = 250;
 
-const pageOf = <T>(items: T[], { offset = 0, limit = PAGE_SIZE }: RequestBody<"getClusterNodes">) =>
-  items.slice(offset, offset + limit);
+/** Ids are padded to four digits only, so a longer one is a later one. */
+const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : Number(a > b));
 
 const orNever = (timeoutMs: number | undefined) =>
   timeoutMs === undefined || timeoutMs < 0 ? Infinity : timeoutMs;
@@ -34,18 +34,22 @@ export const clientCalls: Handlers<typeof clientToRm> = {
     answer(reportOf(rm, body.applicationId));
   },
 
-  getApplications({ apps, context }, { body }, answer) {
-    const wanted = (state: ApplicationReport["state"]) => body.states?.includes(state) ?? true;
-    const ended = [...apps.reports.values()].filter(({ state }) => wanted(state));
-    const live = [...apps.all()].filter((app) => !apps.reports.has(app.id) && wanted(shownState(app)));
-    const page = pageOf([...ended, ...live], body);
-    const applications = page.map((one) => ("applicationId" in one ? one : appReport(one, context.now())));
-    answer({ applications, total: ended.length + live.length });
+  getApplications(rm, { body: { states, after = "", limit = PAGE_SIZE } }, answer) {
+    const { reports } = rm.apps;
+    const stateById = new Map(Array.from(rm.apps.all(), (app) => [app.id, shownState(app)]));
+    for (const [id, { state }] of reports) stateById.set(id, state);
+    const ids: string[] = [];
+    for (const [id, state] of stateById) {
+      if (compareIds(id, after) > 0 && (states?.includes(state) ?? true)) ids.push(id);
+    }
+    const page = ids.sort(compareIds).slice(0, limit);
+    answer({ applications: page.map((id) => reportOf(rm, id)), more: ids.length > limit });
   },
 
-  getClusterNodes({ nodes }, { body }, answer) {
-    const all = [...nodes.all()];
-    answer({ nodes: pageOf(all, body).map(nodeReport), total: all.length });
+  /** A node keeps its place in the list for good. */
+  getClusterNodes({ nodes }, { body: { nodeId, offset = 0, limit = PAGE_SIZE } }, answer) {
+    const all = [...nodes.all()].filter(({ id }) => nodeId === undefined || id === nodeId);
+    answer({ nodes: all.slice(offset, offset + limit).map(nodeReport), more: all.length > offset + limit });
   },
 
   getCluster(rm, _request, answer) {

@@ -1,5 +1,6 @@
 import { APPLICATION_ID, RM } from "../../../shared/protocol/ids.ts";
 import type { Call, ReplyBody, RequestBody } from "../../../shared/protocol/messages.ts";
+import { allApplications, allNodes } from "../../../shared/protocol/pages.ts";
 import type { AppState } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport, NodeReport } from "../../../shared/protocol/reports.ts";
 import type { WebCluster } from "../web-cluster.ts";
@@ -7,7 +8,6 @@ import { RestError } from "./rest-error.ts";
 
 const ADDRESS = "clientweb";
 const PATIENCE_WALL_MS = 5000;
-const PAGE = 250;
 
 /** The active RM, as the REST API calls it. */
 export class Rm {
@@ -38,17 +38,11 @@ export class Rm {
   }
 
   apps(states: AppState[] | undefined): Promise<ApplicationReport[]> {
-    return everyPage(async (offset) => {
-      const { applications, total } = await this.call("getApplications", { states, offset, limit: PAGE });
-      return [applications, total];
-    });
+    return allApplications((call, body) => this.call(call, body), states);
   }
 
   nodes(): Promise<NodeReport[]> {
-    return everyPage(async (offset) => {
-      const { nodes, total } = await this.call("getClusterNodes", { offset, limit: PAGE });
-      return [nodes, total];
-    });
+    return allNodes((call, body) => this.call(call, body));
   }
 
   /** So that an app's totals agree with its timestamps at any speed. */
@@ -59,13 +53,4 @@ export class Rm {
   /** Hadoop gives 0 for a moment that has yet to come. */
   readonly unixMs = (scenarioMs: number | undefined): number =>
     scenarioMs === undefined ? 0 : Math.round(this.#cluster.zeroUnixMs + scenarioMs / this.#cluster.speed);
-}
-
-async function everyPage<Item>(page: (offset: number) => Promise<[Item[], total: number]>): Promise<Item[]> {
-  const all: Item[] = [];
-  for (;;) {
-    const [items, total] = await page(all.length);
-    all.push(...items);
-    if (items.length === 0 || all.length >= total) return all;
-  }
 }

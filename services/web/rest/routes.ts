@@ -85,7 +85,7 @@ function nodeRoutes(rm: Rm): Hono {
     })
     .get("/:id", async (c) => {
       const id = c.req.param("id");
-      const node = (await rm.nodes()).find(({ nodeId }) => id === nodeId || id === `${nodeId}:0`);
+      const [node] = (await rm.call("getClusterNodes", { nodeId: id.replace(/:0$/, "") })).nodes;
       if (!node) throw new RestError(404, `There is no node ${id}.`);
       return c.json({ node: nodeInfo(node, rm) });
     });

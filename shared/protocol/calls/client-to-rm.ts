@@ -28,7 +28,8 @@ export const Submission = z.object({
 export type Submission = z.infer<typeof Submission>;
 
 /** A page of a list, so that no reply outgrows a NATS message. */
-const page = { offset: z.int().nonnegative().optional(), limit: z.int().positive().max(1000).optional() };
+const limit = z.int().positive().max(1000).optional();
+const more = z.boolean().describe("Whether another page follows");
 
 export const clientToRm = {
   getNewApplication: {
@@ -38,13 +39,22 @@ export const clientToRm = {
   /** Answers once the app is stored and either accepted or failed. A known id is a silent success. */
   submitApplication: { request: Submission, reply: z.object({ state: AppState, diagnostics: z.string() }) },
   getApplicationReport: { request: z.object({ applicationId }), reply: ApplicationReport },
+  /** In the order of their ids, so that an app which starts or ends between two pages moves no other. */
   getApplications: {
-    request: z.object({ states: z.array(AppState).optional(), ...page }),
-    reply: z.object({ applications: z.array(ApplicationReport), total: z.int() }),
+    request: z.object({
+      states: z.array(AppState).optional(),
+      after: applicationId.optional().describe("The last id of the page before"),
+      limit,
+    }),
+    reply: z.object({ applications: z.array(ApplicationReport), more }),
   },
   getClusterNodes: {
-    request: z.object(page),
-    reply: z.object({ nodes: z.array(NodeReport), total: z.int() }),
+    request: z.object({
+      nodeId: z.string().optional().describe("Only this node"),
+      offset: z.int().nonnegative().optional(),
+      limit,
+    }),
+    reply: z.object({ nodes: z.array(NodeReport), more }),
   },
   getCluster: { request: nothing, reply: ClusterReport },
   forceKillApplication: {

@@ -1,7 +1,6 @@
 /** Just enough of Hadoop's RPC client to test the gateway without Java. */
 import { once } from "node:events";
 import { connect } from "node:net";
-import { onTestFinished } from "vitest";
 import { directives, proof, REALM } from "../../../services/gateway/wire/digest-md5.ts";
 import { FrameReader, frame } from "../../../services/gateway/wire/frames.ts";
 import {
@@ -26,14 +25,17 @@ export const context = (effectiveUser) =>
 
 export const sasl = (message) => request(CallId.SASL, SaslMessage.encodeDelimited(message));
 
+/** The connection lasts until its server closes. */
 export async function open({ host, port }) {
-  const socket = connect(port, host);
-  onTestFinished(() => void socket.destroy());
+  const socket = connect(port, host).unref();
+  socket.on("error", () => {});
   await once(socket, "connect");
   const reader = new FrameReader(socket[Symbol.asyncIterator]());
   /** The next response's body, or undefined at the end of the connection. An error is thrown. */
   const read = async () => {
-    const response = await reader.frame();
+    // The limit on a frame is for requests only.
+    const length = (await reader.bytes(4))?.readUInt32BE();
+    const response = length && (await reader.bytes(length));
     if (!response) return undefined;
     const [encodedHeader, body] = splitDelimited(response, 2);
     const header = ResponseHeader.decode(encodedHeader);
