@@ -69,6 +69,17 @@
           <artifactId>jackson-databind</artifactId>
           <version>2.12.7.1</version>
         </dependency>
+        <!-- The release that Maven would pick is too old for the web server. -->
+        <dependency>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>httpclient</artifactId>
+          <version>4.2.5</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.httpcomponents</groupId>
+          <artifactId>httpcore</artifactId>
+          <version>4.2.5</version>
+        </dependency>
       </dependencies>
     </profile>
     <profile>
