@@ -36,8 +36,24 @@ export abstract class Account {
   /** Adds to this account and all above it. */
   post(column: Column, size: Resource, count: number): void {
     for (let account: Account | undefined = this; account; account = account.parent) {
-      account[column].add(size, count);
+      tallyOf(account, column).add(size, count);
     }
+  }
+}
+
+/** Several times as fast as `account[column]`, which V8 looks up by name each time. */
+function tallyOf(account: Account, column: Column): Tally {
+  switch (column) {
+    case "used":
+      return account.used;
+    case "pending":
+      return account.pending;
+    case "warned":
+      return account.warned;
+    case "held":
+      return account.held;
+    default:
+      return account[column];
   }
 }
 

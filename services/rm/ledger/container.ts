@@ -27,6 +27,9 @@ export class Container {
   readonly node: Node;
   readonly size: Resource;
   readonly am: boolean;
+  /** Higher for each later grant. */
+  readonly serial: number;
+  readonly grantedMs: number;
   state: ContainerState = "NEW";
   notice: Notice | undefined;
   /** The rows that the grant used up, kept until its AM fetches it so that a kill can give them back. */
@@ -47,14 +50,7 @@ export class Container {
     this.node = node;
     this.size = grant.resource;
     this.am = am;
-  }
-
-  /** Higher for each later grant. */
-  get serial(): number {
-    return this.grant.containerToken.serial;
-  }
-
-  get grantedMs(): number {
-    return this.grant.containerToken.grantedMs;
+    this.serial = grant.containerToken.serial;
+    this.grantedMs = grant.containerToken.grantedMs;
   }
 }

@@ -7,7 +7,7 @@ import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts"
 import { rivalBranches, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { asksInOrder } from "./order.ts";
-import { isClaim, isFirm, take } from "./room.ts";
+import { isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
 
 /** A wait gives way to an ask that passes Within against its owner. */
@@ -64,7 +64,7 @@ export class Pass {
   #fillClaims(): void {
     for (const claim of this.#node.holds.filter(isClaim)) {
       const { ask } = claim;
-      if (!ask.holds.includes(claim)) continue;
+      if (!stands(claim)) continue;
       if (fits(ask.size, this.#room) && this.#claims.fitsUnderMaxima(claim)) this.#grant(ask, claim);
       else take(this.#room, ask.size);
     }

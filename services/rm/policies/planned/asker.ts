@@ -83,6 +83,21 @@ export class Asker {
     return this.#outranks(donor) || this.couldTakeFrom(...pair);
   }
 
+  /** A quick, sufficient test that any tasks of the donor's, up to this much in all, may be taken. */
+  mayTakeFreely(donor: AppAccount, most: Resource): boolean {
+    const pair = rivalBranches(this.account, donor, this.#cluster);
+    if (
+      !pair ||
+      this.owed ||
+      !donor.queue.spec.preemptable ||
+      (this.ask.am && donor.queue === this.account.queue)
+    )
+      return false;
+    return (
+      this.#withinShare(pair[0]) && aboveGuarantee(pair[1], { memory: -most.memory, vcores: -most.vcores })
+    );
+  }
+
   #outranks(donor: AppAccount): boolean {
     return donor.queue === this.account.queue && donor.app.priority < this.account.app.priority;
   }

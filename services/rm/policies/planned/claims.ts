@@ -1,6 +1,6 @@
 import { NOTHING } from "../../../../shared/protocol/resource.ts";
+import { remove } from "../../ledger/lists.ts";
 import { fits } from "../../ledger/tally.ts";
-import { exceedsMax, hasOwnMax } from "../../limits.ts";
 import {
   type App,
   type Ask,
@@ -10,15 +10,22 @@ import {
   isPolicyNotice,
   type Node,
 } from "../../policy.ts";
-import { isBelow, isClaim, isFirm, queueAtMaxLater, roomLater, take } from "./room.ts";
+import { Headroom } from "./headroom.ts";
+import { isNeeded, spareable } from "./review.ts";
+import { isClaim, isFirm, queueAtMaxLater, roomLater, stands, take } from "./room.ts";
 import { aboveGuarantee } from "./standing.ts";
-import { noticesOf, type Step } from "./step.ts";
+import { type Step, warnVictims } from "./step.ts";
 
 /** Claims and their notices, from the round that makes them to a grant and a kill, or a cancel. */
 export class Claims {
   /** Asks that may have claims, in the order of their first. */
   readonly claimants = new Set<Ask>();
   readonly #cluster: Cluster;
+  /** Oldest first. It includes those that have gone since the last round. */
+  #claims: Hold[] = [];
+  #headroom = new Headroom([]);
+  /** Claims on leftovers, which are off the books during a round. One that it makes again goes back unchanged. */
+  readonly #riders = new Map<Node, Hold[]>();
   readonly #shedding = new Set<Node>();
   /** Containers lost to preemption for which the app has had no start or claim since. */
   readonly #owed = new WeakMap<App, number>();
@@ -48,23 +55,39 @@ export class Claims {
     const victims: Container[] = [];
     const firm: Hold[] = [];
     for (const step of steps) {
-      const claim = observeOnly ? undefined : cluster.hold("claim", step.ask, step.node);
-      for (const [container, notice] of noticesOf(step, cluster)) {
-        cluster.warn(container, notice);
-        if (claim) victims.push(container);
-      }
-      if (claim) this.claimants.add(step.ask);
+      const claim = observeOnly ? undefined : this.#place(step);
+      warnVictims(step, cluster, claim ? victims : []);
       if (claim && step.firm) firm.push(claim);
     }
     for (const { node } of victims) this.#shedding.add(node);
-    for (const claim of firm) {
-      claim.dueMs = cluster.now();
-      for (const { notice } of claim.node.containers)
-        claim.dueMs = Math.max(claim.dueMs, notice?.deadlineMs ?? 0);
-      if (claim.ask.account && !aboveGuarantee(claim.ask.account.queue)) this.#withinGuarantee.add(claim);
-      this.repay(claim.ask.app);
-    }
+    for (const claim of firm) this.#makeFirm(claim);
     if (victims.length > 0) cluster.after(graceMs, () => this.#deadline(victims));
+  }
+
+  #place({ ask, node, firm }: Step): Hold {
+    const claim = (firm ? undefined : this.#resumeRider(ask, node)) ?? this.#cluster.hold("claim", ask, node);
+    this.#claims.push(claim);
+    this.claimants.add(ask);
+    return claim;
+  }
+
+  #resumeRider(ask: Ask, node: Node): Hold | undefined {
+    const riders = this.#riders.get(node);
+    const rider = riders?.find((one) => one.ask === ask);
+    if (!riders || !rider) return undefined;
+    remove(riders, rider);
+    this.#cluster.draft.pencil(rider);
+    return rider;
+  }
+
+  #makeFirm(claim: Hold): void {
+    const { account, app } = claim.ask;
+    claim.dueMs = this.#cluster.now();
+    for (const { notice } of claim.node.containers) {
+      if (notice && notice.deadlineMs > claim.dueMs) claim.dueMs = notice.deadlineMs;
+    }
+    if (account && !aboveGuarantee(account.queue)) this.#withinGuarantee.add(claim);
+    this.repay(app);
   }
 
   #deadline(victims: readonly Container[]): void {
@@ -78,33 +101,51 @@ export class Claims {
 
   /** Gives up the claims that the round should judge afresh. Their notices stand until `afterRound`. */
   beforeRound(): void {
-    for (const ask of this.claimants) {
-      for (const claim of ask.holds.filter(isClaim).reverse()) {
-        const outgrown = this.#withinGuarantee.has(claim) && ask.account && aboveGuarantee(ask.account.queue);
-        if (!claim.pinned && (outgrown || !isFirm(claim))) this.#cluster.drop(claim);
-      }
-      if (ask.held === 0) this.claimants.delete(ask);
+    for (const claim of this.#newestFirst()) {
+      if (claim.pinned) continue;
+      if (!isFirm(claim)) this.#setAside(claim);
+      else if (this.#isOutgrown(claim)) this.#cluster.drop(claim);
     }
     this.#dropHopeless();
+    this.#claims = this.#claims.filter(stands);
+    for (const ask of this.claimants) if (ask.held === 0) this.claimants.delete(ask);
   }
 
   afterRound(): void {
+    for (const rider of [...this.#riders.values()].flat()) {
+      this.#cluster.draft.pencil(rider);
+      this.#cluster.drop(rider);
+    }
+    this.#riders.clear();
+    this.#headroom = new Headroom(this.#claims);
     for (const node of this.#shedding) this.review(node);
+  }
+
+  #newestFirst(): Hold[] {
+    return this.#claims.filter(stands).reverse();
+  }
+
+  #setAside(rider: Hold): void {
+    this.#cluster.draft.erase(rider);
+    this.#riders.set(rider.node, [rider, ...(this.#riders.get(rider.node) ?? [])]);
+  }
+
+  #isOutgrown(claim: Hold): boolean {
+    const queue = claim.ask.account?.queue;
+    return queue !== undefined && aboveGuarantee(queue) && this.#withinGuarantee.has(claim);
   }
 
   /** A node can fall silent, a maximum shrink, and a refresh turn preemption off. */
   #dropHopeless(): void {
     const { enabled, observeOnly } = this.#cluster.preemption;
     const off = !enabled || observeOnly;
-    for (const ask of this.claimants) {
-      for (const hold of ask.holds.filter(isClaim).reverse()) {
-        const { node } = hold;
-        // A node that is merely slow has until the deadline, since its AMs may be saving already.
-        const silent =
-          !this.#cluster.responsive(node) && (!isFirm(hold) || this.#cluster.now() >= hold.dueMs);
-        const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
-        if (off || overMax || silent || !fits(NOTHING, roomLater(node))) this.#cluster.drop(hold);
-      }
+    for (const claim of this.#newestFirst()) {
+      const { ask, node } = claim;
+      // A node that is merely slow has until the deadline, since its AMs may be saving already.
+      const silent =
+        !this.#cluster.responsive(node) && (!isFirm(claim) || this.#cluster.now() >= claim.dueMs);
+      const overMax = ask.account && queueAtMaxLater(ask.account.queue, NOTHING);
+      if (off || overMax || silent || !fits(NOTHING, roomLater(node))) this.#cluster.drop(claim);
     }
   }
 
@@ -131,17 +172,7 @@ export class Claims {
 
   /** Whether the maxima above the claim have room for it and for every older claim. */
   fitsUnderMaxima(claim: Hold): boolean {
-    for (let queue = claim.ask.account?.queue; queue?.parent; queue = queue.parent) {
-      if (!hasOwnMax(queue) || !exceedsMax(queue, 0, 0)) continue;
-      const room = { ...queue.max };
-      take(room, queue.used);
-      for (const ask of this.claimants) {
-        if (!isBelow(ask.account?.queue, queue)) continue;
-        take(room, ask.size, ask.holds.filter((hold) => isClaim(hold) && hold.id <= claim.id).length);
-      }
-      if (!fits(NOTHING, room)) return false;
-    }
-    return true;
+    return this.#headroom.admits(claim);
   }
 
   /** A warned container has gone, so the claims that its room serves stay where they are. */
@@ -155,47 +186,14 @@ export class Claims {
     }
   }
 
-  /** A notice belongs to no one ask: it is cancelled once every claim can be filled in time without it. */
+  /** Cancels the node's notices that no claim needs. */
   review(node: Node): void {
     if (!this.#shedding.has(node)) return;
-    const warned = [...node.containers].filter(({ notice }) => isPolicyNotice(notice));
-    const deadline = ({ notice }: Container) => notice?.deadlineMs ?? 0;
-    // Where either of two could be spared, it is the one whose own claimant has gone.
-    const wanted = ({ notice }: Container) =>
-      Number(node.holds.some((hold) => isFirm(hold) && hold.ask.app === notice?.forApp));
-    warned.sort(
-      (a, b) =>
-        Number(b.am) - Number(a.am) ||
-        wanted(a) - wanted(b) ||
-        deadline(b) - deadline(a) ||
-        a.serial - b.serial,
-    );
-    for (const container of warned) {
-      if (!container.notice || this.#needed(container)) continue;
+    for (const container of spareable(node)) {
+      if (!container.notice || isNeeded(container)) continue;
       this.#cluster.cancel(container);
       if (container.am) for (const task of [...container.app.warned]) this.review(task.node);
     }
     if (node.warned.count === 0) this.#shedding.delete(node);
-  }
-
-  #needed(container: Container): boolean {
-    const { app, account, node, size, am } = container;
-    if (!account.queue.spec.preemptable) return false;
-    if (!am && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
-    for (let queue = account.queue; queue.parent; queue = queue.parent) {
-      const { memory, vcores } = queue.warned;
-      const makesHeadroom = queue.held.count > 0 && hasOwnMax(queue);
-      if (makesHeadroom && exceedsMax(queue, size.memory - memory, size.vcores - vcores)) return true;
-    }
-    const others = [...node.containers].filter((other) => other.notice && other !== container);
-    const unclaimed = node.clearing;
-    return node.holds.some((claim) => {
-      if (!isFirm(claim) && !claim.pinned) return false;
-      take(unclaimed, claim.ask.size);
-      const room = { ...unclaimed };
-      for (const other of others)
-        if ((other.notice?.deadlineMs ?? 0) <= claim.dueMs) take(room, other.size, -1);
-      return !fits(NOTHING, room);
-    });
   }
 }

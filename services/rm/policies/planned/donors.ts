@@ -1,10 +1,36 @@
 /** The list of candidates: tasks before AMs, then the reverse of the serving order, then the least work lost. */
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
-import { insertSorted } from "../../ledger/lists.ts";
+import { insertSorted, remove } from "../../ledger/lists.ts";
 import type { Cluster, Container } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import { Rank } from "./order.ts";
-import { branches, sharesOut } from "./standing.ts";
+import { sharesOut } from "./standing.ts";
+
+/** Returns true to end the walk. */
+type Visitor<Item> = (item: Item) => boolean;
+
+/** An account's place in the list. What lies below it is sorted only once a search gets there. */
+class Donor {
+  readonly account: Account;
+  readonly parent: Donor;
+  readonly depth: number;
+  /** Leaves ties open, so that two containers can settle theirs by cost. */
+  readonly rank: Rank<Account>;
+  /** The account's index among its siblings. */
+  readonly seniority: number;
+  /** In the order of the list. */
+  children: Donor[] | undefined;
+  /** An app's tasks, dearest first, so that taken ones come off the end. */
+  tasks: Container[] | undefined;
+
+  constructor(account: Account, seniority: number, parent?: Donor) {
+    this.account = account;
+    this.parent = parent ?? this;
+    this.depth = account.depth;
+    this.rank = new Rank(account, 0);
+    this.seniority = seniority;
+  }
+}
 
 function childrenOf(account: Account): readonly Account[] {
   if (account instanceof User) return [...account.apps];
@@ -12,101 +38,136 @@ function childrenOf(account: Account): readonly Account[] {
   return account.spec.leaf ? [...account.users.values()] : account.children;
 }
 
-/** Serves one round, during which no container starts or ends. */
+const hasAnyToGive = (account: Account) =>
+  account.used.count > 0 && !(account instanceof Queue && account.spec.leaf && !account.spec.preemptable);
+
+/** Serves one round of one partition, during which no container starts or ends. */
 export class Donors {
   readonly #cluster: Cluster;
   readonly #now: number;
-  /** Each app's tasks, dearest first, so that taken ones come off the end. */
-  readonly #tasks = new Map<AppAccount, Container[]>();
-  /** Each account's children, in the order of the list. */
-  readonly #ranks = new Map<Account, Rank<Account>[]>();
+  readonly #byAccount = new Map<Account, Donor>();
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, root: Queue) {
     this.#cluster = cluster;
     this.#now = cluster.now();
+    this.#byAccount.set(root, new Donor(root, 0));
   }
 
-  *candidates(asker: Asker): Generator<Container> {
-    const { root } = asker.account.queue.partition;
-    const apps: AppAccount[] = [];
-    for (const donor of this.#appsBelow(root, asker)) {
-      if (!asker.mayApproach(donor)) continue;
-      apps.push(donor);
-      yield* this.#tasksOf(donor);
+  /** Walks the asker's candidates in order, and says whether the visitor ended it. `top` is above the asker. */
+  some(asker: Asker, top: Queue, visit: Visitor<Container>): boolean {
+    const from = this.#donorOf(top);
+    return (
+      from !== undefined &&
+      (this.#someApp(from, asker, true, (app) => this.#someTask(app, visit)) ||
+        this.#someApp(from, asker, true, (app) => someAm(app, visit)))
+    );
+  }
+
+  /** Negative if the first container is earlier in the list. One that cannot be taken comes last. */
+  readonly compare = (a: Container, b: Container): number => {
+    if (a.am !== b.am) return a.am ? 1 : -1;
+    if (a.account === b.account) return this.#compareCost(a, b);
+    let first = this.#donorOf(a.account);
+    let second = this.#donorOf(b.account);
+    if (!first || !second) return Number(!first) - Number(!second);
+    while (first.parent !== second.parent) {
+      if (first.depth >= second.depth) first = first.parent;
+      else second = second.parent;
     }
-    for (const { app } of apps) {
-      const am = app.attempt?.amContainer;
-      if (am && !am.notice && am.node.partition === root.partition) yield am;
+    return this.#compareSiblings(first, second) || this.#compareCost(a, b);
+  };
+
+  /** To be called after each take from the app and each claim for it. */
+  reorder(app: AppAccount): void {
+    for (let account: Account = app; account.parent; account = account.parent) {
+      const donor = this.#byAccount.get(account);
+      const siblings = donor?.parent.children;
+      if (!siblings || siblings.length === 1 || !donor.rank.update()) continue;
+      remove(siblings, donor);
+      insertSorted(siblings, donor, this.#inListOrder);
     }
+  }
+
+  #donorOf(account: Account): Donor | undefined {
+    const known = this.#byAccount.get(account);
+    if (known || !account.parent) return known;
+    const parent = this.#donorOf(account.parent);
+    if (parent) this.#childrenOf(parent);
+    return this.#byAccount.get(account);
+  }
+
+  #childrenOf(parent: Donor): Donor[] {
+    if (parent.children) return parent.children;
+    parent.children = [];
+    for (const [index, account] of childrenOf(parent.account).entries()) {
+      if (!hasAnyToGive(account)) continue;
+      const donor = new Donor(account, index, parent);
+      this.#byAccount.set(account, donor);
+      parent.children.push(donor);
+    }
+    return parent.children.sort(this.#inListOrder);
   }
 
   /** Leaves out the branches that the asker could take nothing from. */
-  *#appsBelow(account: Account, asker: Asker | undefined): Generator<AppAccount> {
-    if (account instanceof AppAccount) return yield account;
-    let own: Account | undefined = asker?.account;
+  #someApp(donor: Donor, asker: Asker, holdsAsker: boolean, visit: Visitor<Donor>): boolean {
+    const { account } = donor;
+    if (account instanceof AppAccount) return asker.mayApproach(account) && visit(donor);
+    let own: Account | undefined = holdsAsker ? asker.account : undefined;
     while (own && own.parent !== account) own = own.parent;
-    const ranks = this.#ranksBelow(account);
-    for (let index = 0, rank = ranks[0]; rank; rank = ranks[index]) {
-      // A take lowers its donor, which finds its new place only when its old one comes up.
-      if (rank.update()) {
-        ranks.splice(index, 1);
-        insertSorted(ranks, rank, this.#compareSiblings, index);
-        continue;
-      }
-      index++;
-      const child = rank.account;
-      if (child.used.count === child.warned.count) continue;
-      if (child === own) yield* this.#appsBelow(child, asker);
-      else if (!own || !(child instanceof Queue) || asker?.couldTakeFrom(own, child))
-        yield* this.#appsBelow(child, undefined);
+    for (const child of this.#childrenOf(donor)) {
+      const branch = child.account;
+      if (branch.used.count === branch.warned.count) continue;
+      if (own && branch !== own && branch instanceof Queue && !asker.couldTakeFrom(own, branch)) continue;
+      if (this.#someApp(child, asker, branch === own, visit)) return true;
     }
+    return false;
   }
-
-  #ranksBelow(account: Account): Rank<Account>[] {
-    const ranks =
-      this.#ranks.get(account) ??
-      childrenOf(account)
-        .flatMap((child, index) => (child.used.count > 0 ? new Rank(child, index) : []))
-        .sort(this.#compareSiblings);
-    this.#ranks.set(account, ranks);
-    return ranks;
-  }
-
-  readonly #compareSiblings = (a: Rank<Account>, b: Rank<Account>): number => {
-    const [first, second] = [a.account, b.account];
-    if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b, a);
-    const byPriority = first.app.priority - second.app.priority;
-    return (
-      byPriority ||
-      (sharesOut(first.queue, this.#cluster) ? Rank.compare(b, a) : second.app.order - first.app.order)
-    );
-  };
 
   /** Those not yet warned, cheapest first. */
-  *#tasksOf(account: AppAccount): Generator<Container> {
-    const tasks =
-      this.#tasks.get(account) ??
-      [...account.containers].filter(({ am }) => !am).sort((a, b) => this.#compareCost(b, a));
-    this.#tasks.set(account, tasks);
+  #someTask(app: Donor, visit: Visitor<Container>): boolean {
+    app.tasks ??= this.#tasksOf(app.account as AppAccount);
+    const { tasks } = app;
     while (tasks.at(-1)?.notice) tasks.pop();
-    for (let index = tasks.length - 1, task = tasks[index]; task; task = tasks[--index]) {
-      if (!task.notice) yield task;
+    for (let index = tasks.length - 1; index >= 0; index--) {
+      const task = tasks[index] as Container;
+      if (!task.notice && visit(task)) return true;
     }
+    return false;
   }
 
-  /** Negative if the first container is earlier in the list. */
-  compare(a: Container, b: Container): number {
-    if (a.am !== b.am) return a.am ? 1 : -1;
-    const pair = branches(a.account, b.account);
-    const byAccount = pair ? this.#compareSiblings(new Rank(pair[0], 0), new Rank(pair[1], 0)) : 0;
-    return byAccount || this.#compareCost(a, b);
+  #tasksOf({ containers }: AppAccount): Container[] {
+    const tasks: Container[] = [];
+    for (const container of containers) if (!container.am) tasks.push(container);
+    return tasks.sort(this.#dearestFirst);
   }
+
+  readonly #inListOrder = (a: Donor, b: Donor): number =>
+    this.#compareSiblings(a, b) || b.seniority - a.seniority;
+
+  #compareSiblings(a: Donor, b: Donor): number {
+    const first = a.account;
+    const second = b.account;
+    if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b.rank, a.rank);
+    return (
+      first.app.priority - second.app.priority ||
+      (sharesOut(first.queue, this.#cluster)
+        ? Rank.compare(b.rank, a.rank)
+        : second.app.order - first.app.order)
+    );
+  }
+
+  readonly #dearestFirst = (a: Container, b: Container): number => this.#compareCost(b, a);
 
   #compareCost(a: Container, b: Container): number {
     return this.#workAtStake(a) - this.#workAtStake(b) || b.serial - a.serial;
   }
 
-  #workAtStake({ state, size, grantedMs }: Container): number {
-    return state === "RUNNING" ? size.memory * (this.#now - grantedMs) : 0;
+  #workAtStake(container: Container): number {
+    return container.state === "RUNNING" ? container.size.memory * (this.#now - container.grantedMs) : 0;
   }
+}
+
+function someAm({ account }: Donor, visit: Visitor<Container>): boolean {
+  const am = (account as AppAccount).app.attempt?.amContainer;
+  return am?.account === account && !am.notice && visit(am);
 }

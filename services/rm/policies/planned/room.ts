@@ -1,12 +1,15 @@
 /** What a node, and the maxima above a leaf, will have room for. */
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { exceedsMax, hasOwnMax } from "../../limits.ts";
-import type { Ask, Hold, Node, Queue } from "../../policy.ts";
+import type { Ask, Cluster, Hold, Node, Queue } from "../../policy.ts";
 
 export const isClaim = ({ kind }: Hold): boolean => kind === "claim";
 
 /** A claim that keeps notices alive. The others only ride on what is left over. */
 export const isFirm = ({ dueMs }: Hold): boolean => dueMs < Infinity;
+
+/** Whether the hold is still on the books. */
+export const stands = (hold: Hold): boolean => hold.node.holds.includes(hold);
 
 export function take(room: Resource, size: Resource, count = 1): void {
   room.memory -= size.memory * count;
@@ -27,12 +30,14 @@ export function roomLater(node: Node): Resource {
   return room;
 }
 
-/** The lowest queue whose maximum would leave no room for the size, even once the warned containers have gone. */
-export function queueAtMaxLater(leaf: Queue, size: Resource): Queue | undefined {
-  for (let queue = leaf; queue.parent; queue = queue.parent) {
-    const { memory, vcores } = queue.warned;
-    if (hasOwnMax(queue) && exceedsMax(queue, size.memory - memory, size.vcores - vcores)) return queue;
-  }
+/** Whether the queue's maximum would leave no room for the size, even once the warned containers have gone. */
+export function overMaxLater(queue: Queue, { memory, vcores }: Resource): boolean {
+  return hasOwnMax(queue) && exceedsMax(queue, memory - queue.warned.memory, vcores - queue.warned.vcores);
+}
+
+/** The lowest such queue, from this one up. */
+export function queueAtMaxLater(from: Queue, size: Resource): Queue | undefined {
+  for (let queue = from; queue.parent; queue = queue.parent) if (overMaxLater(queue, size)) return queue;
   return undefined;
 }
 
@@ -44,6 +49,13 @@ export function isBelow(queue: Queue | undefined, ancestor: Queue): boolean {
 export function wantsHost(ask: Ask, node: Node): boolean {
   const claims = node.holds.filter((hold) => hold.ask === ask && isClaim(hold));
   return claims.length < (ask.places.get(node.id)?.count ?? 0);
+}
+
+/** Whether no node will do but the hosts that the ask names. */
+export function onlyNamedHosts({ relaxed, places }: Ask, cluster: Cluster): boolean {
+  if (relaxed) return false;
+  for (const [name, row] of places) if (row.relaxed && !cluster.node(name)) return false;
+  return true;
 }
 
 /** Whether a further claim on the node could be used. */

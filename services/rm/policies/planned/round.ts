@@ -1,23 +1,22 @@
-import type { Resource } from "../../../../shared/protocol/resource.ts";
-import type { Account } from "../../ledger/account.ts";
+import { NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
 import { Hold } from "../../ledger/hold.ts";
 import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, exceedsMax, hasOwnMax, queueAtMax } from "../../limits.ts";
-import type { AppAccount, Ask, Cluster, Node, Partition, Queue } from "../../policy.ts";
+import type { App, AppAccount, Ask, Cluster, Node, Partition, Queue } from "../../policy.ts";
 import { blocksAsk } from "./allocator.ts";
 import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
+import { Failures } from "./failures.ts";
 import { asksInOrder } from "./order.ts";
-import { mayClaim, queueAtMaxLater, roomLater, roomNow } from "./room.ts";
-import { markTake, type Solution, search } from "./search.ts";
-import { aboveGuarantee, contested, standing, taskless } from "./standing.ts";
+import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
+import { Search, type Solution } from "./search.ts";
+import { aboveGuarantee, contested, taskless } from "./standing.ts";
 import type { Step } from "./step.ts";
+import { markTake, type Take } from "./taking.ts";
+import { Vacancies } from "./vacancies.ts";
 
-/** Asks that any node will do for, and that have one size, can share a search. */
-function shapeOf(ask: Ask): string | Ask {
-  return ask.relaxed && ask.attempt.blacklist.size === 0 ? `${ask.size.memory}/${ask.size.vcores}` : ask;
-}
+const roomLeftOver = (node: Node) => (node.warned.count > 0 ? roomLater(node) : NOTHING);
 
 /** Runs the allocator forward on the books, notes what it needs to preempt, and then undoes it all. */
 export class Round {
@@ -27,13 +26,10 @@ export class Round {
   readonly #donors: Donors;
   readonly #steps: Step[] = [];
   readonly #pencilled: Hold[] = [];
-  /** Nodes with warned containers, whose room may be more than their claims need. It only grows. */
-  readonly #shedding: Node[];
-  #allNodes: Node[] | undefined;
-  /** By shape: how far along each list no node has room. */
-  readonly #searched = { now: new Map<string | Ask, number>(), later: new Map<string | Ask, number>() };
-  /** The lowest standing at which a search failed, for each kind of asker. A higher one would fare no better. */
-  readonly #failures = new Map<string, number>();
+  readonly #free: Vacancies;
+  /** Nodes with warned containers, whose room may be more than their claims need. */
+  readonly #leftovers: Vacancies;
+  readonly #failures: Failures;
   readonly #hasDonor = new Map<Queue, boolean>();
   /** What apps have claimed so far in this round. */
   readonly #repaid = new Map<AppAccount, number>();
@@ -42,8 +38,11 @@ export class Round {
     this.#cluster = cluster;
     this.#partition = partition;
     this.#claims = claims;
-    this.#donors = new Donors(cluster);
-    this.#shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
+    this.#donors = new Donors(cluster, partition.root);
+    this.#failures = new Failures(cluster);
+    const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
+    this.#free = new Vacancies(cluster, partition.nodes, roomNow);
+    this.#leftovers = new Vacancies(cluster, shedding, roomLeftOver);
   }
 
   plan(): Step[] {
@@ -52,9 +51,9 @@ export class Round {
     for (const ask of asksInOrder(root, cluster, (queue) => queue.spec.leaf && !this.#couldTake(queue)))
       this.#serve(ask);
     this.#handBackNeedless();
-    if (this.#shedding.length > 0) for (const ask of asksInOrder(root, cluster, () => false)) this.#ride(ask);
+    if (!this.#leftovers.empty) for (const ask of asksInOrder(root, cluster, () => false)) this.#ride(ask);
     for (const hold of this.#pencilled.reverse()) cluster.draft.erase(hold);
-    for (const take of this.#steps.flatMap(({ takes }) => takes)) markTake(cluster, take, false);
+    for (const { takes } of this.#steps) for (const take of takes) markTake(cluster, take, false);
     return this.#steps;
   }
 
@@ -86,18 +85,18 @@ export class Round {
     const owed = account.warned.count > 0 || this.#claims.owedTo(ask.app) > (this.#repaid.get(account) ?? 0);
     const asker = new Asker(ask, account, owed, this.#cluster);
 
-    const free = queueAtMax(account.queue, size) ? undefined : this.#nodeWithRoom(ask, "now");
+    const free = queueAtMax(account.queue, size) ? undefined : this.#free.firstFor(ask);
     if (free) {
       // Another ask's wait gives way rather than have this one kill.
       const behindWait = free.holds.some(
         (hold) => hold.kind === "wait" && blocksAsk(hold.ask, ask, this.#cluster),
       );
-      const couldKill = behindWait && !this.#donors.candidates(asker).next().done;
+      const couldKill = behindWait && this.#donors.some(asker, this.#partition.root, () => true);
       if (couldKill) this.#claim(asker, { node: free, takes: [] });
       else this.#pencil(ask, free);
       return;
     }
-    const shedding = queueAtMaxLater(account.queue, size) ? undefined : this.#nodeWithRoom(ask, "later");
+    const shedding = queueAtMaxLater(account.queue, size) ? undefined : this.#leftovers.firstFor(ask);
     const deserved =
       shedding && [...shedding.containers].every((one) => !one.notice || asker.deserves(one.account));
     // Balance alone is no reason to keep another's notice alive, or to take more while there are leftovers.
@@ -114,7 +113,7 @@ export class Round {
   #ride(ask: Ask): void {
     const { account, size } = ask;
     if (!account || this.#refusedByOwnLimit(account, size) || queueAtMaxLater(account.queue, size)) return;
-    const node = this.#nodeWithRoom(ask, "later");
+    const node = this.#leftovers.firstFor(ask);
     if (!node) return;
     this.#pencil(ask, node);
     this.#steps.push({ ask, node, firm: false, portable: false, takes: [] });
@@ -127,49 +126,10 @@ export class Round {
     return hasOwnMax(queue) && exceedsMax(queue, memory, vcores) && !contested(queue, this.#cluster);
   }
 
-  #nodeWithRoom(ask: Ask, when: "now" | "later"): Node | undefined {
-    const nodes = when === "later" ? this.#shedding : this.#nodesFor(ask);
-    const room = when === "later" ? roomLater : roomNow;
-    const shape = shapeOf(ask);
-    let index = this.#searched[when].get(shape) ?? 0;
-    let node = nodes[index];
-    while (node && !(fits(ask.size, room(node)) && this.#cluster.responsive(node) && mayClaim(ask, node))) {
-      node = nodes[++index];
-    }
-    this.#searched[when].set(shape, index);
-    return node;
-  }
-
-  #nodesFor({ relaxed, places }: Ask): Node[] {
-    this.#allNodes ??= [...this.#partition.nodes];
-    if (relaxed || [...places].some(([name, row]) => row.relaxed && !this.#cluster.node(name)))
-      return this.#allNodes;
-    const hosts = [...places.keys()].flatMap((name) => this.#cluster.node(name) ?? []);
-    return hosts.filter(({ partition }) => partition === this.#partition);
-  }
-
   #search(asker: Asker): Solution | undefined {
-    const { ask, account } = asker;
-    const shape = shapeOf(ask);
-    const afresh = () => search(asker, this.#nodeWithRoom(ask, "now"), this.#donors, this.#cluster);
-    if (typeof shape !== "string") return afresh();
-    const rivalsInLeaf = account.queue.apps.length > 1 && contested(account.queue, this.#cluster);
-    const branch: Account = rivalsInLeaf ? account : account.queue;
-    const family = rivalsInLeaf
-      ? [account.queue.path, ask.app.user, ask.app.priority]
-      : account.queue.parent?.path;
-    const rights = [
-      ask.am,
-      asker.owed,
-      asker.balances,
-      asker.shareIsDue,
-      asker.within(branch),
-      asker.destitute(branch),
-    ];
-    const kind = `${family} ${shape} ${rights}`;
-    if (standing(branch) >= (this.#failures.get(kind) ?? Infinity)) return undefined;
-    const solution = afresh();
-    if (!solution) this.#failures.set(kind, standing(branch));
+    if (this.#failures.foretell(asker)) return undefined;
+    const solution = new Search(asker, this.#donors, this.#cluster).run(this.#free.firstFor(asker.ask));
+    if (!solution) this.#failures.add(asker);
     return solution;
   }
 
@@ -177,13 +137,16 @@ export class Round {
     const hold = new Hold("claim", ask, node, this.#cluster.now());
     this.#cluster.draft.pencil(hold);
     this.#pencilled.push(hold);
+    if (ask.account) this.#donors.reorder(ask.account);
   }
 
   #claim({ ask, account }: Asker, { node, takes }: Solution): void {
     const portable = takes.length === 1 && ask.relaxed && !queueAtMaxLater(account.queue, ask.size);
     for (const take of takes) {
       markTake(this.#cluster, take, true);
-      this.#shedding.push(take.victim.node, ...take.withIt.map((task) => task.node));
+      this.#donors.reorder(take.victim.account);
+      this.#leftovers.add(take.victim.node);
+      for (const task of take.withIt) this.#leftovers.add(task.node);
     }
     this.#pencil(ask, node);
     this.#repaid.set(account, (this.#repaid.get(account) ?? 0) + 1);
@@ -192,18 +155,17 @@ export class Round {
 
   /** A later claim's large victim can leave room enough for an earlier claim too. An AM may act on a notice at once. */
   #handBackNeedless(): void {
-    const takenAms = new Set(
-      this.#steps.flatMap(({ takes }) => takes.flatMap(({ victim }) => (victim.am ? victim.app : []))),
-    );
-    for (const step of this.#steps.toReversed()) {
-      step.takes = step.takes.filter((take) => {
-        const { app, node, account, size } = take.victim;
-        if (takenAms.has(app) || !fits(size, roomLater(node)) || queueAtMaxLater(account.queue, size))
-          return true;
-        markTake(this.#cluster, take, false);
-        return false;
-      });
-    }
+    const losingAms = new Set<App>();
+    for (const { takes } of this.#steps)
+      for (const { victim } of takes) if (victim.am) losingAms.add(victim.app);
+    const keep = (take: Take) => {
+      const { app, node, account, size } = take.victim;
+      const needed =
+        !fits(size, roomLater(node)) || losingAms.has(app) || queueAtMaxLater(account.queue, size);
+      if (!needed) markTake(this.#cluster, take, false);
+      return needed;
+    };
+    for (const step of this.#steps.toReversed()) step.takes = step.takes.filter(keep);
   }
 
   #explain({ ask, account: { queue }, shareIsDue }: Asker): void {

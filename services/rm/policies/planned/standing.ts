@@ -37,9 +37,9 @@ export function standingOnMinimum(account: Account, extra: Resource = NOTHING): 
   return account instanceof Queue && account.min.memory > 0 ? ratio(account, account.min, extra) : Infinity;
 }
 
-export function aboveGuarantee(account: Account): boolean {
-  const now = standing(account);
-  return now > 1 + HAIR && now !== NO_GUARANTEE;
+export function aboveGuarantee(account: Account, extra: Resource = NOTHING): boolean {
+  const { guarantee } = account;
+  return ratio(account, guarantee, extra) > (guarantee.memory > 0 ? 1 + HAIR : NO_GUARANTEE);
 }
 
 /** Whether it runs no task and has claimed none. */

@@ -1,6 +1,6 @@
 import { ANY } from "../../../../shared/protocol/records.ts";
 import type { Ask, Cluster, Container, Node, Notice } from "../../policy.ts";
-import type { Take } from "./search.ts";
+import type { Take } from "./taking.ts";
 
 /** A claim that a round wants placed, and what must be taken for it. */
 export interface Step {
@@ -12,23 +12,30 @@ export interface Step {
   takes: readonly Take[];
 }
 
-export function noticesOf({ ask, portable, takes }: Step, cluster: Cluster): [Container, Notice][] {
-  const { graceMs, contract } = cluster.preemption;
-  const common = { deadlineMs: cluster.now() + graceMs, for: ask.account?.queue, forApp: ask.app };
-  return takes.flatMap(({ victim, withIt, reason }): [Container, Notice][] => {
-    if (victim.am) {
-      const strict = { ...common, contract: "strict" } as const;
-      const tasks = withIt.map((task): [Container, Notice] => [task, { ...strict, reason: "with-am" }]);
-      return [...tasks, [victim, { ...strict, reason }]];
-    }
-    const { size } = victim;
-    const either = {
-      memory: Math.max(size.memory, ask.size.memory),
-      vcores: Math.max(size.vcores, ask.size.vcores),
+/** Warns the step's victims, and adds them to the list. */
+export function warnVictims(step: Step, cluster: Cluster, victims: Container[]): void {
+  const { ask, takes } = step;
+  const deadlineMs = cluster.now() + cluster.preemption.graceMs;
+  for (const { victim, withIt, reason } of takes) {
+    const notice: Notice = {
+      reason,
+      deadlineMs,
+      contract: victim.am ? "strict" : cluster.preemption.contract,
+      for: ask.account?.queue,
+      forApp: ask.app,
+      substitute: victim.am ? undefined : substituteFor(victim, step),
     };
-    const substitute = portable
-      ? { resourceName: ANY, capability: either }
-      : { resourceName: victim.node.id, capability: size };
-    return [[victim, { ...common, reason, contract, substitute }]];
-  });
+    for (const task of withIt) {
+      cluster.warn(task, { ...notice, reason: "with-am" });
+      victims.push(task);
+    }
+    cluster.warn(victim, notice);
+    victims.push(victim);
+  }
+}
+
+function substituteFor({ size, node }: Container, { ask, portable }: Step): Notice["substitute"] {
+  if (!portable) return { resourceName: node.id, capability: size };
+  const memory = Math.max(size.memory, ask.size.memory);
+  return { resourceName: ANY, capability: { memory, vcores: Math.max(size.vcores, ask.size.vcores) } };
 }
