@@ -3,7 +3,7 @@
  * leaf, and looks again only when an app enters or leaves that leaf, or the cluster changes size.
  */
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
-import { amLimitOn } from "../../../limits.ts";
+import { amLimitOn, currentLimit } from "../../../limits.ts";
 import type { AdmittedAms, App, Blocker, Cluster, Queue } from "../../../policy.ts";
 
 interface Look {
@@ -12,6 +12,7 @@ interface Look {
   /** Replaced whenever the shares are worked out again. */
   readonly guarantee: Resource;
   apps: number;
+  hasRefused: boolean;
 }
 
 export class AmLimits {
@@ -38,6 +39,7 @@ export class AmLimits {
       amLimitOn(app, leaf, { ...admitted, users: look.activeUsers }, this.cluster.scheduler, look.usable) ??
       this.onUnlimitedUser(app, leaf, admitted);
     look.apps = leaf.apps.length + (blocker ? 0 : 1);
+    look.hasRefused ||= blocker !== undefined;
     return blocker;
   }
 
@@ -56,10 +58,13 @@ export class AmLimits {
 
   private lookAt(leaf: Queue): Look {
     const { guarantee, max, users } = leaf;
+    // A waiting app's AM counts as demand, for which Hadoop offers the leaf every node that has room.
+    if (this.looks.get(leaf)?.hasRefused)
+      this.noteOffer(leaf, currentLimit(leaf, this.cluster.scheduler.minAllocation));
     const offered = this.offered.get(leaf);
     const usable = offered?.guarantee === guarantee ? offered.limit : max;
     const activeUsers = Math.max(1, [...users.values()].filter(({ pending }) => pending.count > 0).length);
-    const look = { usable, activeUsers, guarantee, apps: 0 };
+    const look = { usable, activeUsers, guarantee, apps: 0, hasRefused: false };
     this.looks.set(leaf, look);
     return look;
   }
