@@ -148,6 +148,8 @@ export interface Summary {
 /** A cheap view of a run so far. */
 export interface Progress {
   nowMs: number;
+  /** In a live run, the worst lag since the last progress. */
+  lagMs?: number;
   events: number;
   /** `total` is what the scenario holds, or has been submitted if that is more. */
   apps: Summary["apps"] & { total: number };

@@ -1,4 +1,4 @@
-/** The entry of every child process. Its first message briefs it, and the rest are orders. */
+/** The entry of every child process. Its first message briefs it, and the rest are lists of orders. */
 import { on } from "node:events";
 import type { Briefing, Order } from "./live/control.ts";
 import { openWorker } from "./live/open-worker.ts";
@@ -14,6 +14,6 @@ process.on("disconnect", () => process.exit());
 
 let worker: Worker | undefined;
 for await (const [message] of on(process, "message")) {
-  if (worker) worker.obey(message as Order);
+  if (worker) for (const order of message as Order[]) worker.obey(order);
   else ({ worker } = await openWorker(message as Briefing, fail));
 }

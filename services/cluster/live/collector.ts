@@ -29,6 +29,7 @@ export class Collector {
   readonly #options: CollectorOptions;
   readonly #merge: Merge;
   readonly #stopReading: () => void;
+  #recentLagMs = 0;
 
   constructor(options: CollectorOptions) {
     const { place, hosts, clock, failed } = options;
@@ -43,6 +44,13 @@ export class Collector {
       },
       failed,
     });
+  }
+
+  /** The worst lag since this was last asked. */
+  takeLagMs(): number {
+    const lagMs = this.#recentLagMs;
+    this.#recentLagMs = 0;
+    return lagMs;
   }
 
   close(): void {
@@ -60,6 +68,13 @@ export class Collector {
     }
     if (!host) return;
     for (const each of turn.reports) report(each, host);
-    this.maxLagMs = Math.max(this.maxLagMs, host.hear(turn));
+    const afterPause = host.paused || Math.min(host.markMs, turn.t - turn.lagMs) <= hosts.resumedMs;
+    if (!afterPause) this.#noteLag(turn.lagMs);
+    host.hear(turn);
+  }
+
+  #noteLag(lagMs: number): void {
+    this.maxLagMs = Math.max(this.maxLagMs, lagMs);
+    this.#recentLagMs = Math.max(this.#recentLagMs, lagMs);
   }
 }

@@ -15,9 +15,11 @@ export interface Setup {
   readonly speed: number;
   readonly untilMs: number;
   readonly recordMessages: boolean;
+  /** Into how many lanes the NMs are split, and the AMs. Each can have a host of its own. */
+  readonly lanes: number;
 }
 
-/** The first message to a child process. Orders follow. */
+/** The first message to a child process. Lists of orders follow. */
 export interface Briefing {
   readonly id: string;
   readonly setup: Setup;

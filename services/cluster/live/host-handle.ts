@@ -15,8 +15,6 @@ export class HostHandle {
   #ordered = 0;
   #obeyed = 0;
   #paused = false;
-  /** A pause is a fault, and the timers that it makes late are not lag. */
-  #resumedMs = -1;
   #waiting: { ordered: number; resolve(): void }[] = [];
 
   constructor(id: string, nowMs: number, deliver: (order: Order) => void, child?: Child) {
@@ -47,14 +45,11 @@ export class HostHandle {
     });
   }
 
-  /** Returns the turn's lag. */
-  hear({ t, lagMs, obeyed }: Turn): number {
-    const afterPause = this.#paused || this.markMs <= this.#resumedMs || t - lagMs <= this.#resumedMs;
+  hear({ t, obeyed }: Turn): void {
     this.markMs = t;
     this.heardAtMs = performance.now();
     this.#obeyed = Math.max(this.#obeyed, obeyed);
     if (this.#waiting.length > 0) this.#wake();
-    return afterPause ? 0 : lagMs;
   }
 
   pause(): void {
@@ -63,11 +58,10 @@ export class HostHandle {
     this.#wake();
   }
 
-  resume(nowMs: number): void {
+  resume(): void {
     if (!this.#paused) return;
     this.child?.signal("SIGCONT");
     this.#paused = false;
-    this.#resumedMs = nowMs;
   }
 
   gone(): void {

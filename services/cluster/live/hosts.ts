@@ -16,9 +16,23 @@ export interface HostsOptions {
 /** Messages die young if the nursery may grow, and the other cores have hosts of their own to run. */
 const NODE_FLAGS = ["--max-semi-space-size=64", "--single-threaded-gc"];
 const LAST_TURNS_WALL_MS = 250;
+const MOST_ORDERS_AT_ONCE = 1000;
 const KEPT_STDERR_CHARACTERS = 4000;
 
+/** Gathers what is given until the running code is done, since each message to a child costs a system call. */
+function inLists(send: (orders: Order[]) => void): (order: Order) => void {
+  const orders: Order[] = [];
+  const sendAll = () => {
+    while (orders.length > 0) send(orders.splice(0, MOST_ORDERS_AT_ONCE));
+  };
+  return (order) => {
+    if (orders.push(order) === 1) queueMicrotask(sendAll);
+  };
+}
+
 export class Hosts {
+  /** When a pause last ended. It is a fault, and what it makes late, in any host, is not lag. */
+  resumedMs = -1;
   readonly #options: HostsOptions;
   readonly #byId = new Map<string, HostHandle>();
   /** The latest broadcast of each kind, for hosts that come later. */
@@ -68,6 +82,10 @@ export class Hosts {
     await Promise.all(this.all.map((host) => host !== this.#spare && host.settled()));
   }
 
+  noteResume(): void {
+    this.resumedMs = this.#options.clock.now();
+  }
+
   /** From now on one process waits ready, so that a restart does not take a process's start-up. */
   keepSpare(): void {
     this.#spare ??= this.#spawn();
@@ -113,9 +131,9 @@ export class Hosts {
       serialization: "advanced",
     });
     // A send fails only to a process that has gone, and its exit says more.
-    const send = (message: Briefing | Order) => void child.process.send(message, () => {});
+    const send = (message: Briefing | Order[]) => void child.process.send(message, () => {});
     send({ ...briefing, id });
-    const host = new HostHandle(id, clock.now(), send, child);
+    const host = new HostHandle(id, clock.now(), inLists(send), child);
     let stderr = "";
     child.process.stderr?.setEncoding("utf8").on("data", (text) => {
       stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);

@@ -18,7 +18,7 @@ import { Hosts } from "./hosts.ts";
 import { LiveStage } from "./live-stage.ts";
 import { openLog } from "./logs.ts";
 import { type OnOutput, OutsideAms } from "./outside-ams.ts";
-import type { Placement } from "./placement.ts";
+import { LANES, type Placement } from "./placement.ts";
 import { withKillsConfirmed } from "./runner-spool.ts";
 import { spoolWriter } from "./spool.ts";
 import { Worker } from "./worker.ts";
@@ -29,7 +29,7 @@ export interface ClusterOptions {
   readonly logLevel: string;
   readonly execFolder?: string | undefined;
   readonly onOutput?: OnOutput | undefined;
-  placement(hosts: Hosts, clock: Clock): Placement;
+  placement(hosts: Hosts): Placement;
   /** Takes the log, an event at a time. */
   record(event: Event): void;
   /** All of the log that is known so far has been recorded. */
@@ -73,6 +73,7 @@ export class LiveCluster {
       speed,
       untilMs,
       recordMessages: recordsMessages(scenario),
+      lanes: LANES,
     };
     const worker = new Worker({
       id: RUNNER,
@@ -96,7 +97,7 @@ export class LiveCluster {
       scenario,
       hosts,
       home,
-      place: options.placement(hosts, clock),
+      place: options.placement(hosts),
       outsideAms: new OutsideAms(scenario, ground, clock, options.onOutput, failed),
       server,
       clusterTimestamp: ground.clusterTimestamp,
@@ -120,6 +121,10 @@ export class LiveCluster {
 
   get client(): Edge<Client> | undefined {
     return this.#client;
+  }
+
+  takeLagMs(): number {
+    return this.#collector.takeLagMs();
   }
 
   /** Once `ready`, starts the first actors while the clock stands at 0, and then the clock. */

@@ -141,6 +141,7 @@ export class LiveRun {
     if (this.folder && this.folder.loggedCharacters > this.#rotateAtCharacters) {
       this.folder.rotate(this.checker.snapshot());
     }
-    this.#controls.onProgress?.(this.checker.progress(this.cluster.clock.now()));
+    const { checker, cluster } = this;
+    this.#controls.onProgress?.({ ...checker.progress(cluster.clock.now()), lagMs: cluster.takeLagMs() });
   }
 }

@@ -111,6 +111,7 @@ export class LiveStage implements Stage {
 
   resume(address: Address): void {
     this.#present.get(address)?.resume();
+    this.#options.hosts.noteResume();
   }
 
   addNode(address: Address, node: NodeSpec): void {

@@ -1,40 +1,39 @@
 /** Which process an actor runs in. */
 import { availableParallelism } from "node:os";
-import type { Clock } from "../../../shared/runtime/nats/clock.ts";
+import { laneOf } from "../../../shared/runtime/nats/bundles.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import { needsOwnProcess } from "../cast.ts";
 import type { Part } from "./control.ts";
-import type { HostHandle } from "./host-handle.ts";
 import type { Hosts } from "./hosts.ts";
 import { alone, lodger, type Presence } from "./presence.ts";
 
 /** Undefined if no host can take the actor. */
 export type Placement = (part: Part) => Presence | undefined;
 
+/** Past four hosts of a kind, the RM is what holds a run back. */
+export const LANES = Math.max(1, Math.min(4, availableParallelism() - 1));
+
 /** How many actors are worth a core. */
 const PER_HOST = { nm: 2500, am: 500 };
 
 /** Each RM has a process of its own, as has whoever a kill or a pause can hit. The rest share warm hosts. */
-export function childPlacement(scenario: Scenario, hosts: Hosts, clock: Clock, isolate: boolean): Placement {
+export function childPlacement(scenario: Scenario, hosts: Hosts, isolate: boolean): Placement {
   const pool = (role: "nm" | "am", actors: number) => {
-    const wanted = Math.min(Math.ceil(actors / PER_HOST[role]), availableParallelism() - 1);
+    const wanted = Math.min(Math.ceil(actors / PER_HOST[role]), LANES);
     const length = isolate ? 0 : Math.max(1, wanted);
     return Array.from({ length }, (_, index) => hosts.start(`${role}-host${index + 1}`));
   };
   const pools = { nm: pool("nm", scenario.nodes.length), am: pool("am", scenario.apps.length) };
-  /** An NM goes back to the same host, where its commands may still be running. */
-  const homes = new Map<string, HostHandle>();
-  let turn = 0;
   if (isolate || scenario.faults.some((fault) => fault.do === "kill" || fault.do === "pause"))
     hosts.keepSpare();
 
   return (part) => {
-    const own = () => alone(hosts.start(part.address), hosts, clock);
+    const own = () => alone(hosts.start(part.address), hosts);
     if (part.role === "rm") return own();
     const name = part.role === "nm" ? part.options.node.name : part.job.name;
-    const host = homes.get(part.address) ?? pools[part.role][turn++ % pools[part.role].length];
+    // An NM thus goes back to the same host, where its commands may still be running.
+    const host = pools[part.role][laneOf(part.address, LANES) % pools[part.role].length];
     if (!host || needsOwnProcess(scenario, part.role, name)) return own();
-    if (part.role === "nm") homes.set(part.address, host);
     return lodger(host, part.address);
   };
 }

@@ -1,5 +1,4 @@
 import type { Address } from "../../../shared/protocol/ids.ts";
-import type { Clock } from "../../../shared/runtime/nats/clock.ts";
 import type { HostHandle } from "./host-handle.ts";
 import type { Hosts } from "./hosts.ts";
 
@@ -18,13 +17,13 @@ export interface Presence {
 }
 
 /** An actor with a process of its own, which real signals hit. */
-export function alone(host: HostHandle, hosts: Hosts, clock: Clock): Presence {
+export function alone(host: HostHandle, hosts: Hosts): Presence {
   return {
     host,
     pid: host.child?.process.pid,
     kill: () => hosts.kill(host),
     pause: () => host.pause(),
-    resume: () => host.resume(clock.now()),
+    resume: () => host.resume(),
     ended: () => void host.settled().then(() => hosts.kill(host)),
   };
 }

@@ -12,8 +12,7 @@ export async function runScenario(scenario: Scenario, controls: RunScenarioContr
   const { inProcess, isolate = false } = controls;
   const run = await LiveRun.open(scenario, controls, {
     mode: "run",
-    placement: (hosts, clock) =>
-      inProcess ? inProcessPlacement(hosts) : childPlacement(scenario, hosts, clock, isolate),
+    placement: (hosts) => (inProcess ? inProcessPlacement(hosts) : childPlacement(scenario, hosts, isolate)),
   });
   await run.cluster.begin();
   return run.finish();

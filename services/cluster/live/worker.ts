@@ -24,14 +24,26 @@ export interface WorkerOptions {
   failed(error: unknown): void;
 }
 
+function once<Loaded>(load: () => Promise<Loaded>): () => Promise<Loaded> {
+  let loaded: Promise<Loaded> | undefined;
+  return () => {
+    loaded ??= load();
+    return loaded;
+  };
+}
+
+// Node resolves a module again on each `import()`, which takes longer than starting an actor.
+const loadAm = once(() => import("../../am/builtin-am.ts"));
+const loadNm = once(() => import("../../nm/node-manager.ts"));
+
 /** Each process loads only the roles that it plays. */
 async function actorOf(part: Part): Promise<(context: Context) => Actor> {
   if (part.role === "am") {
-    const { BuiltInAm } = await import("../../am/builtin-am.ts");
+    const { BuiltInAm } = await loadAm();
     return (context) => new BuiltInAm(context, part.job);
   }
   if (part.role === "nm") {
-    const { NodeManager } = await import("../../nm/node-manager.ts");
+    const { NodeManager } = await loadNm();
     return (context) => new NodeManager(context, part.options);
   }
   const { ResourceManager } = await import("../../rm/resource-manager.ts");
@@ -68,6 +80,7 @@ export class Worker {
       clock: this.clock,
       outbox: this.outbox,
       seed: setup.seed,
+      lanes: setup.lanes,
       recordMessages: setup.recordMessages,
       matched: (matches, proceed) => {
         this.#held.set(++this.#holds, proceed);

@@ -1,21 +1,15 @@
 /** Scenario time on the wall clock, and the timers that run on it. */
-import TinyQueue from "tinyqueue";
 import type { Timer } from "../actor.ts";
+import { Agenda } from "./agenda.ts";
+
+const { timeOrigin } = performance;
 
 /** Unix time that never steps back. */
-export const unixMs = (): number => performance.timeOrigin + performance.now();
+export const unixMs = (): number => timeOrigin + performance.now();
 
 /** How far ahead of ours another process's clock is believed to be. */
 const MOST_SKEW_WALL_MS = 1000;
 const LONGEST_SLEEP_WALL_MS = 60_000;
-
-interface Entry {
-  readonly atMs: number;
-  readonly order: number;
-  callback: (() => void) | undefined;
-}
-
-const earlier = (one: Entry, other: Entry) => one.atMs - other.atMs || one.order - other.order;
 
 /** It stands at 0, and fires nothing, until it is started. It stands still again at `untilMs`. */
 export class Clock {
@@ -25,9 +19,9 @@ export class Clock {
   #zeroUnixMs = Infinity;
   #latestMs = 0;
   #lagMs = 0;
-  #timers = new TinyQueue<Entry>([], earlier);
-  #made = 0;
-  #cancelled = 0;
+  readonly #agenda = new Agenda();
+  /** The time that the running timer was set for. */
+  #firingMs: number | undefined;
   #sleep: NodeJS.Timeout | undefined;
   #wakeAtMs = Infinity;
 
@@ -39,6 +33,16 @@ export class Clock {
 
   get zeroUnixMs(): number {
     return this.#zeroUnixMs;
+  }
+
+  /** The time as of the last reading, which every step makes. */
+  get latestMs(): number {
+    return this.#latestMs;
+  }
+
+  /** When what is being done now should have been done. */
+  get dueMs(): number {
+    return this.#firingMs ?? this.#latestMs;
   }
 
   start(zeroUnixMs: number): void {
@@ -63,7 +67,12 @@ export class Clock {
     if (sentMs <= believableMs) this.#latestMs = Math.floor(sentMs);
   }
 
-  /** How late the latest timer has been since this was last asked. */
+  /** Something that was due then has just been done. */
+  noteLag(dueMs: number): void {
+    this.#lagMs = Math.max(this.#lagMs, this.#latestMs - dueMs);
+  }
+
+  /** How late the latest timer or message has been since this was last asked. */
   takeLagMs(): number {
     const lagMs = this.#lagMs;
     this.#lagMs = 0;
@@ -71,28 +80,18 @@ export class Clock {
   }
 
   at(atMs: number, callback: () => void): Timer {
-    const entry: Entry = { atMs, order: this.#made++, callback };
-    this.#timers.push(entry);
+    const timer = this.#agenda.add(atMs, callback);
     if (atMs < this.#wakeAtMs) this.#arm();
-    return { cancel: () => this.#cancel(entry) };
+    return timer;
   }
 
   #exactMs(): number {
     return (unixMs() - this.#zeroUnixMs) * this.speed;
   }
 
-  #cancel(entry: Entry): void {
-    if (!entry.callback) return;
-    entry.callback = undefined;
-    if (++this.#cancelled < Math.max(1024, this.#timers.length / 2)) return;
-    const waiting = this.#timers.data.filter(({ callback }) => callback);
-    this.#timers = new TinyQueue(waiting, earlier);
-    this.#cancelled = 0;
-  }
-
   #arm(): void {
     clearTimeout(this.#sleep);
-    this.#wakeAtMs = this.#timers.peek()?.atMs ?? Infinity;
+    this.#wakeAtMs = this.#agenda.nextMs;
     if (this.#zeroUnixMs === Infinity || this.#wakeAtMs > this.#untilMs) return;
     const sleepMs = Math.min((this.#wakeAtMs - this.#exactMs()) / this.speed, LONGEST_SLEEP_WALL_MS);
     // Node reads its sockets between a timeout and an immediate, so input goes before overdue timers.
@@ -101,22 +100,17 @@ export class Clock {
 
   #fire(): void {
     if (this.#zeroUnixMs === Infinity) return;
-    const nowMs = this.now();
-    const madeBefore = this.#made;
     this.#wakeAtMs = -Infinity;
     try {
-      for (let next = this.#timers.peek(); next && next.atMs <= nowMs; next = this.#timers.peek()) {
-        if (next.order >= madeBefore) break;
-        this.#timers.pop();
-        const { callback } = next;
-        next.callback = undefined;
-        if (callback) this.#lagMs = Math.max(this.#lagMs, nowMs - next.atMs);
-        else this.#cancelled--;
-        callback?.();
-      }
+      this.#agenda.takeThrough(this.now(), (atMs, callback) => {
+        this.#firingMs = atMs;
+        callback();
+        this.noteLag(atMs);
+      });
     } catch (error) {
       this.#failed(error);
     }
+    this.#firingMs = undefined;
     this.#arm();
   }
 }

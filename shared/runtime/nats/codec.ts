@@ -18,13 +18,23 @@ const packr = new Packr({
 export const pack = (value: unknown): Uint8Array => packr.pack(value);
 export const unpack = (bytes: Uint8Array): unknown => packr.unpack(bytes);
 
-export function unpackIfPossible(bytes: Uint8Array): unknown {
-  try {
-    return unpack(bytes);
-  } catch {
-    return undefined;
-  }
-}
+const ifPossible =
+  (reader: Packr) =>
+  (bytes: Uint8Array): unknown => {
+    try {
+      return reader.unpack(bytes);
+    } catch {
+      return undefined;
+    }
+  };
+
+export const unpackIfPossible = ifPossible(packr);
+
+/** Between our own hosts. Records name an object's keys once for all that are like it, and read four times as fast. */
+const recordPackr = new Packr({ int64AsType: "number" });
+
+export const packRecords = (value: unknown): Uint8Array => recordPackr.pack(value);
+export const unpackRecords = ifPossible(recordPackr);
 
 const Envelope = z.object({
   kind: z.enum(["request", "reply"]).optional(),
@@ -32,6 +42,8 @@ const Envelope = z.object({
   life: z.int().nonnegative().optional(),
   /** The clock of a host of ours, so that no effect is stamped earlier than its cause. */
   t: z.number().optional(),
+  /** When it should have been sent, if that was earlier. */
+  due: z.number().optional(),
   epoch: z.int().optional(),
   body: z.unknown().optional(),
   error: CallError.optional(),
@@ -45,14 +57,20 @@ export interface Route {
 }
 
 export type Decoded =
-  | { readonly message: Message; readonly sentMs: number | undefined; readonly reason?: undefined }
+  | {
+      readonly message: Message;
+      readonly sentMs: number | undefined;
+      readonly dueMs: number | undefined;
+      readonly reason?: undefined;
+    }
   /** `request` is there unless the message said that it was a reply, which nothing may answer. */
   | { readonly reason: string; readonly request: { life: number; n: number } | undefined };
 
-export function encode(message: Message, nowMs: number | undefined): Uint8Array {
+export function encode(message: Message, nowMs: number | undefined, dueMs = nowMs): Uint8Array {
   const { kind, n, life, body } = message;
-  if (kind === "request") return pack({ n, life, t: nowMs, body });
-  return pack({ kind, n, life, t: nowMs, epoch: message.epoch, body, error: message.error });
+  const due = dueMs === nowMs ? undefined : dueMs;
+  if (kind === "request") return pack({ n, life, t: nowMs, due, body });
+  return pack({ kind, n, life, t: nowMs, due, epoch: message.epoch, body, error: message.error });
 }
 
 const UNNUMBERED = { life: 1, n: 0 };
@@ -71,12 +89,13 @@ export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
   if (value === undefined) return { reason: "the payload is not one MessagePack value", request: UNNUMBERED };
   const envelope = Envelope.safeParse(value);
   if (!envelope.success) return { reason: describe(envelope.error, []), request: UNNUMBERED };
-  const { kind = "request", n, life = 1, t: sentMs, epoch, error } = envelope.data;
+  const { kind = "request", n, life = 1, t: sentMs, due: dueMs, epoch, error } = envelope.data;
   const request = kind === "request" ? { life, n } : undefined;
   if (!Object.hasOwn(CALLS, call)) return { reason: "there is no such call", request };
   if (kind === "reply" && error) {
     return {
       sentMs,
+      dueMs,
       message: { kind, to, from, call: call as Call, life, n, epoch, body: undefined, error },
     };
   }
@@ -87,5 +106,5 @@ export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
     kind === "request"
       ? { kind, to, from, call, life, n, body }
       : { kind, to, from, call, life, n, epoch, body, error };
-  return { sentMs, message: message as Message };
+  return { sentMs, dueMs, message: message as Message };
 }

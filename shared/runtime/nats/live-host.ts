@@ -1,11 +1,13 @@
 /** The live runtime: runs any number of actors in this process, on one NATS connection. */
 import { type Address, RM, roleOf } from "../../protocol/ids.ts";
+import type { Message } from "../../protocol/messages.ts";
 import type { Actor, Context, Journal, Launcher, Log, Store } from "../actor.ts";
 import { Edge, type SteppingContext } from "../edge/edge.ts";
 import type { Host } from "../edge/host.ts";
 import { Network } from "../edge/network.ts";
 import { Triggers } from "../edge/triggers.ts";
 import { beatPhaseMs } from "../random.ts";
+import { Bundles } from "./bundles.ts";
 import type { Clock } from "./clock.ts";
 import type { NatsConnection } from "./connect.ts";
 import { NatsJournal } from "./journal.ts";
@@ -21,8 +23,11 @@ export interface LiveHostOptions extends Pick<Host, "matched" | "exited" | "reco
   readonly clock: Clock;
   readonly outbox: Outbox;
   readonly seed: number;
-  /** Whether the actors here pass for outside ones, whose messages their peers record and disturb. */
-  readonly outside?: boolean;
+  /**
+   * How many lanes of bundles the cluster has. Without it the actors here pass for outside ones, whose messages
+   * their peers record and disturb.
+   */
+  readonly lanes?: number;
   /** An actor threw. */
   failed(error: unknown): void;
 }
@@ -39,14 +44,16 @@ export class LiveHost {
   readonly triggers = new Triggers();
   readonly #options: LiveHostOptions;
   readonly #transport: Transport;
+  readonly #bundles: Bundles | undefined;
   readonly #residents = new Map<Address, Resident>();
   readonly #outsiders = new Set<Address>();
   readonly #shared: Omit<Host, "launcher" | "log">;
 
   constructor(options: LiveHostOptions) {
-    const { clock, outbox, outside, matched, recordMessages } = options;
+    const { connection, subjects, clock, outbox, lanes, matched, recordMessages } = options;
     this.#options = options;
-    this.#transport = new Transport(options.connection, options.subjects);
+    this.#transport = new Transport(connection, subjects);
+    this.#bundles = lanes ? new Bundles(connection, subjects, this.#transport, lanes) : undefined;
     this.network = new Network(options.seed);
     this.#shared = {
       ...durableState(options),
@@ -55,7 +62,7 @@ export class LiveHost {
       triggers: this.triggers,
       recordMessages,
       matched,
-      isOutside: (peer) => this.#outsiders.has(peer),
+      isOutside: (peer) => this.#isOutside(peer),
       now: () => clock.now(),
       at: (atMs, callback) => clock.at(atMs, callback),
       beatEvery: (edge, periodMs) => this.#beatEvery(edge, periodMs),
@@ -65,10 +72,7 @@ export class LiveHost {
         if (resident) resident.standby = event.state === "standby";
         outbox.record(event);
       },
-      transmit: (message) => {
-        const sentMs = outside ? undefined : clock.now();
-        outbox.release(() => this.#transport.send(message, sentMs));
-      },
+      transmit: (message) => this.#transmit(message),
       exited: (edge, code) => {
         this.drop(edge.address);
         options.exited(edge, code);
@@ -96,7 +100,7 @@ export class LiveHost {
     const resident: Resident = { edge, stopListening: [], stopBeating: undefined, standby: isRm };
     const receiver = this.#receiver(resident);
     for (const heard of isRm ? [address, RM] : [address]) {
-      resident.stopListening.push(this.#transport.listen(heard, receiver));
+      resident.stopListening.push((this.#bundles ?? this.#transport).listen(heard, receiver));
     }
     this.#residents.set(address, resident);
     return edge;
@@ -112,19 +116,34 @@ export class LiveHost {
     for (const stop of resident.stopListening) stop();
   }
 
+  #transmit(message: Message): void {
+    const { clock, outbox } = this.#options;
+    const { latestMs: sentMs, dueMs } = clock;
+    outbox.release(() => {
+      if (!this.#bundles) this.#transport.send(message, undefined);
+      else if (this.#isOutside(message.to)) this.#transport.send(message, sentMs);
+      else this.#bundles.send(message, sentMs, dueMs);
+    });
+  }
+
+  #isOutside(peer: Address): boolean {
+    return this.#outsiders.size > 0 && this.#outsiders.has(peer);
+  }
+
   #receiver(resident: Resident): Receiver {
     const { edge } = resident;
-    const { clock, outside, failed } = this.#options;
+    const { clock, failed } = this.#options;
     return {
-      receive: (message, sentMs) => {
+      receive: (message, sentMs, dueMs = sentMs) => {
         // Only a host of ours puts its clock in a message.
         if (sentMs !== undefined) clock.witness(sentMs);
-        else if (!outside && roleOf(message.from) === "am") this.#outsiders.add(message.from);
+        else if (this.#bundles && roleOf(message.from) === "am") this.#outsiders.add(message.from);
         try {
           edge.receive(message);
         } catch (error) {
           failed(error);
         }
+        if (dueMs !== undefined) clock.noteLag(dueMs);
       },
       refuse: ({ from, call }, reason, answer) => {
         if (resident.standby) return;
@@ -142,7 +161,7 @@ export class LiveHost {
     if (resident?.edge !== edge) return;
     const { clock, seed } = this.#options;
     const phaseMs = beatPhaseMs(seed, edge.address, periodMs);
-    const nextMs = () => phaseMs + (Math.floor((clock.now() - phaseMs) / periodMs) + 1) * periodMs;
+    const nextMs = () => phaseMs + (Math.floor((clock.latestMs - phaseMs) / periodMs) + 1) * periodMs;
     const beat = () => {
       timer = clock.at(Math.ceil(nextMs()), beat);
       edge.beat();

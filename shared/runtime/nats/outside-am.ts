@@ -75,7 +75,6 @@ export async function runOutsideAm(create: (context: Context, job: Job) => Actor
         clock,
         outbox,
         seed: 0,
-        outside: true,
         recordMessages: false,
         matched: (_, proceed) => proceed(),
         exited: (_, code) => outbox.release(() => resolve(code)),

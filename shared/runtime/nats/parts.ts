@@ -5,8 +5,11 @@ const HEADER = "Usurp-Part";
 const ROOM_FOR_HEADERS = 1024;
 export const LARGEST_MESSAGE_BYTES = 64 * 2 ** 20;
 
+export const largestPartBytes = (connection: NatsConnection): number =>
+  (connection.info?.max_payload ?? 2 ** 20) - ROOM_FOR_HEADERS;
+
 export function split(connection: NatsConnection, bytes: Uint8Array): Uint8Array[] {
-  const size = (connection.info?.max_payload ?? 2 ** 20) - ROOM_FOR_HEADERS;
+  const size = largestPartBytes(connection);
   if (bytes.length <= size) return [bytes];
   return Array.from({ length: Math.ceil(bytes.length / size) }, (_, index) =>
     bytes.subarray(index * size, (index + 1) * size),

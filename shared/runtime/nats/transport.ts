@@ -7,7 +7,7 @@ import { Assembler, publishInParts } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
 
 export interface Receiver {
-  receive(message: Message, sentMs: number | undefined): void;
+  receive(message: Message, sentMs: number | undefined, dueMs: number | undefined): void;
   /** Calling `answer` tells the sender why. A standby RM, say, keeps silent. */
   refuse(route: Route, reason: string, answer: () => void): void;
 }
@@ -47,11 +47,11 @@ export class Transport {
     return () => subscription.unsubscribe();
   }
 
-  send(message: Message, nowMs: number | undefined): void {
+  send(message: Message, nowMs: number | undefined, dueMs = nowMs): void {
     const inbox =
       message.kind === "reply" && this.#inboxes.size > 0 && this.#inboxes.get(`${message.to} ${message.n}`);
     const subject = inbox || this.#subjects.call(message.to, message.from, message.call);
-    publishInParts(this.#connection, subject, encode(message, nowMs));
+    publishInParts(this.#connection, subject, encode(message, nowMs, dueMs));
   }
 
   #accept(route: Route, packet: Msg, decoded: Decoded, receiver: Receiver): void {
@@ -60,7 +60,7 @@ export class Transport {
       receiver.refuse(route, `the reply subject is not under ${this.#subjects.inbox(route.from)}`, () => {});
     } else if (decoded.reason === undefined) {
       if (packet.reply) this.#remember(`${route.from} ${decoded.message.n}`, packet.reply);
-      receiver.receive(decoded.message, decoded.sentMs);
+      receiver.receive(decoded.message, decoded.sentMs, decoded.dueMs);
     } else {
       const { reason, request } = decoded;
       const subject = packet.reply || this.#subjects.call(route.from, route.to, route.call);

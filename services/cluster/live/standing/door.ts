@@ -86,11 +86,14 @@ export class Door {
 
   /** Measured against the runner's own turns, which take the same road, so that an outage silences nobody. */
   #noticeSilence(): void {
-    const { hosts, clock } = this.#cluster;
+    const { hosts } = this.#cluster;
     const heardAtMs = hosts.get(RUNNER)?.heardAtMs ?? 0;
     for (const { host } of this.#seats.all) {
       if (host && heardAtMs - host.heardAtMs > SILENCE_WALL_MS) host.pause();
-      else host?.resume(clock.now());
+      else if (host?.paused) {
+        host.resume();
+        hosts.noteResume();
+      }
     }
   }
 }

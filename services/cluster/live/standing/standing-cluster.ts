@@ -88,8 +88,8 @@ export class StandingCluster {
         mode: "up",
         rotateMb: options.rotateMb,
         execFolder: allowExec && out ? resolve(out, "containers") : undefined,
-        placement(hosts, clock) {
-          const children = () => childPlacement(scenario, hosts, clock, isolate);
+        placement(hosts) {
+          const children = () => childPlacement(scenario, hosts, isolate);
           let local: Placement | undefined = remote ? undefined : children();
           return (part) => {
             const host = seats.seatOf(part)?.host;

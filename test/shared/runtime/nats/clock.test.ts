@@ -32,3 +32,26 @@ test("it follows a sender that is a little ahead, but not one that is absurd", (
   clock.witness(10);
   expect(clock.now()).toBe(40);
 });
+
+test("what a late timer does is due when the timer was, and a late message counts as lag", async () => {
+  const clock = clockUntil(5000);
+  clock.start(unixMs() - 1000);
+  const dueMs = await new Promise((resolve) => clock.at(4000, () => resolve(clock.dueMs)));
+  expect([dueMs, clock.dueMs, clock.takeLagMs()]).toEqual([4000, 5000, 1000]);
+  clock.noteLag(500);
+  expect(clock.takeLagMs()).toBe(4500);
+});
+
+test("timers of one time fire as they were set, and one can cancel the next", async () => {
+  const clock = clockUntil();
+  const fired = [];
+  const timers = [0, 1, 2, 3, 4].map((index) =>
+    clock.at(10, () => {
+      fired.push(index);
+      if (index === 0) for (const timer of timers.slice(1, 4)) timer.cancel();
+    }),
+  );
+  clock.start(unixMs());
+  await reach(clock, 11);
+  expect(fired).toEqual([0, 4]);
+});

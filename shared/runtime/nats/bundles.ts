@@ -1,0 +1,112 @@
+/**
+ * A busy host sends a turn's messages for one lane of actors as one NATS message. Only our own hosts can reach
+ * these subjects, as with the spool, so what arrives on them is not checked against a schema.
+ */
+import { type Address, roleOf } from "../../protocol/ids.ts";
+import type { Message } from "../../protocol/messages.ts";
+import { packRecords, unpackRecords } from "./codec.ts";
+import type { NatsConnection } from "./connect.ts";
+import { largestPartBytes } from "./parts.ts";
+import type { Subjects } from "./subjects.ts";
+import type { Receiver, Transport } from "./transport.ts";
+
+/** Fewer messages than this go one by one, on subjects that anyone can watch. */
+export const SMALLEST_BUNDLE = 8;
+const LARGEST_BUNDLE = 500;
+
+/** The latest time at which any of the messages was sent, and the earliest at which any was due. */
+interface Bundle {
+  sentMs: number;
+  dueMs: number;
+  readonly messages: Message[];
+}
+
+/** Each lane of a role is heard by every host that has an actor in it, so that no sender needs a map of hosts. */
+export function laneOf(address: Address, lanes: number): number {
+  let sum = 0;
+  for (let index = 0; lanes > 1 && index < address.length; index++) sum += address.charCodeAt(index);
+  return sum % lanes;
+}
+
+export class Bundles {
+  readonly #connection: NatsConnection;
+  readonly #transport: Transport;
+  readonly #subjects: Record<"rm" | "nm" | "am", string[]>;
+  readonly #filling = new Map<string, Bundle>();
+  readonly #heard = new Set<string>();
+  readonly #receivers = new Map<Address, Receiver[]>();
+
+  constructor(connection: NatsConnection, subjects: Subjects, transport: Transport, lanes: number) {
+    this.#connection = connection;
+    this.#transport = transport;
+    const of = (role: string, length: number) =>
+      Array.from({ length }, (_, lane) => subjects.internal("bundle", role, String(lane)));
+    this.#subjects = { rm: of("rm", 1), nm: of("nm", lanes), am: of("am", lanes) };
+  }
+
+  /** Hears what comes for the address, bundled or not. Returns a function that stops listening. */
+  listen(address: Address, receiver: Receiver): () => void {
+    const stopSingles = this.#transport.listen(address, receiver);
+    const subject = this.#subjectOf(address);
+    if (subject && !this.#heard.has(subject)) this.#subscribe(subject);
+    this.#receivers.set(address, this.#receivers.get(address)?.concat(receiver) ?? [receiver]);
+    return () => {
+      stopSingles();
+      const others = this.#receivers.get(address)?.filter((each) => each !== receiver);
+      if (others?.length) this.#receivers.set(address, others);
+      else this.#receivers.delete(address);
+    };
+  }
+
+  /** For a receiver that is in a host of ours. The message leaves once the running code has sent its last. */
+  send(message: Message, sentMs: number, dueMs: number): void {
+    const subject = roleOf(message.from) !== "client" && this.#subjectOf(message.to);
+    if (subject) this.#add(subject, message, sentMs, dueMs);
+    else this.#transport.send(message, sentMs, dueMs);
+  }
+
+  #subjectOf(address: Address): string | undefined {
+    const role = roleOf(address);
+    if (role === "client") return undefined;
+    const lanes = this.#subjects[role];
+    return lanes[laneOf(address, lanes.length)];
+  }
+
+  #add(subject: string, message: Message, sentMs: number, dueMs: number): void {
+    let bundle = this.#filling.get(subject);
+    if (!bundle) {
+      bundle = { sentMs, dueMs, messages: [] };
+      this.#filling.set(subject, bundle);
+      queueMicrotask(() => this.#publish(subject));
+    }
+    bundle.sentMs = sentMs;
+    bundle.dueMs = Math.min(bundle.dueMs, dueMs);
+    if (bundle.messages.push(message) === LARGEST_BUNDLE) this.#publish(subject);
+  }
+
+  #publish(subject: string): void {
+    const bundle = this.#filling.get(subject);
+    this.#filling.delete(subject);
+    if (!bundle || this.#connection.isClosed()) return;
+    const bytes = bundle.messages.length >= SMALLEST_BUNDLE && packRecords(bundle);
+    if (bytes && bytes.length <= largestPartBytes(this.#connection)) this.#connection.publish(subject, bytes);
+    else for (const message of bundle.messages) this.#transport.send(message, bundle.sentMs, bundle.dueMs);
+  }
+
+  #subscribe(subject: string): void {
+    this.#heard.add(subject);
+    this.#connection.subscribe(subject, {
+      callback: (error, packet) => {
+        if (!error) this.#deliver(unpackRecords(packet.data) as Bundle | undefined);
+      },
+    });
+  }
+
+  #deliver(bundle: Bundle | undefined): void {
+    if (!Array.isArray(bundle?.messages)) return;
+    for (const message of bundle.messages) {
+      const receivers = this.#receivers.get(message.to);
+      if (receivers) for (const receiver of receivers) receiver.receive(message, bundle.sentMs, bundle.dueMs);
+    }
+  }
+}

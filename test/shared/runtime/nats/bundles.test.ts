@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { Bundles, SMALLEST_BUNDLE } from "../../../../shared/runtime/nats/bundles.ts";
+import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
+import { Transport } from "../../../../shared/runtime/nats/transport.ts";
+import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
+
+const server = await natsServer();
+const AM = "appattempt_1_0001_000001";
+let clusters = 0;
+
+const stop = (to, n, id = "c", from = AM) => ({
+  kind: "request",
+  to,
+  from,
+  call: "stopContainers",
+  life: 1,
+  n,
+  body: { containerIds: [id] },
+});
+
+/** A sender, two hosts that hold the NMs between them, and a count of the NATS messages that pass. */
+async function cluster(nms, lanes = 1) {
+  const subjects = new Subjects(`test${++clusters}`);
+  const connections = await Promise.all([0, 1, 2].map(() => connection(server.access)));
+  const [sender, ...hosts] = connections.map(
+    (each) => new Bundles(each, subjects, new Transport(each, subjects), lanes),
+  );
+  const heard = [];
+  const wire = { single: 0, bundled: 0 };
+  connections[1].subscribe(`${subjects.prefix}.>`, { callback: () => wire.single++ });
+  connections[1].subscribe(subjects.internal(">"), { callback: () => wire.bundled++ });
+  const stops = nms.map((nm, index) =>
+    hosts[index % 2].listen(nm, {
+      receive: (message, sentMs, dueMs) => heard.push({ nm, message, sentMs, dueMs }),
+      refuse: expect.unreachable,
+    }),
+  );
+  await Promise.all(connections.map((each) => each.flush()));
+  const settled = async () => {
+    await null;
+    for (const each of connections) await each.flush();
+  };
+  return { sender, heard, wire, stops, settled, subjects, raw: connections[0] };
+}
+
+test("each message of a busy turn reaches its own actor once and in order, in a few NATS messages", async () => {
+  const nms = Array.from({ length: 30 }, (_, index) => `nm${index + 1}`);
+  const { sender, heard, wire, settled } = await cluster(nms, 3);
+  const sent = Array.from({ length: 2400 }, (_, n) => stop(nms[n % 30], n));
+  for (const message of sent) sender.send(message, 50, 50);
+  await settled();
+  for (const nm of nms) {
+    const got = heard.filter((each) => each.nm === nm).map(({ message }) => message);
+    expect(got).toEqual(sent.filter(({ to }) => to === nm));
+  }
+  expect(wire).toEqual({ single: 0, bundled: 6 });
+});
+
+test.each([
+  [SMALLEST_BUNDLE - 1, AM, { single: SMALLEST_BUNDLE - 1, bundled: 0 }],
+  [SMALLEST_BUNDLE, AM, { single: 0, bundled: 1 }],
+  [SMALLEST_BUNDLE, "client2", { single: SMALLEST_BUNDLE, bundled: 0 }],
+])("%i messages from %s go as %o, and say when they were due", async (count, from, expected) => {
+  const { sender, heard, wire, settled } = await cluster(["nm1"]);
+  for (let n = 0; n < count; n++) sender.send(stop("nm1", n, "c", from), 50, 20);
+  await settled();
+  expect(wire).toEqual(expected);
+  expect(heard.map(({ sentMs, dueMs }) => [sentMs, dueMs])).toEqual(Array(count).fill([50, 20]));
+});
+
+test("a bundle past the server's payload limit goes one by one", async () => {
+  const { sender, heard } = await cluster(["nm1"]);
+  for (let n = 0; n < 9; n++) sender.send(stop("nm1", n, "c".repeat(2 ** 20)), 0, 0);
+  await expect
+    .poll(() => heard.map(({ message }) => message.n), PATIENTLY)
+    .toEqual([0, 1, 2, 3, 4, 5, 6, 7, 8]);
+});
+
+test("an actor that has gone hears nothing, and bytes that are no bundle are passed over", async () => {
+  const { sender, heard, stops, settled, subjects, raw } = await cluster(["nm1", "nm2", "nm3"]);
+  stops[0]();
+  for (const text of ["", "1", "hello"]) raw.publish(subjects.internal("bundle", "nm", "0"), text);
+  for (let n = 0; n < 20; n++) sender.send(stop(n % 2 ? "nm1" : "nm3", n), 0, 0);
+  await settled();
+  expect(heard.map(({ nm }) => nm)).toEqual(Array(10).fill("nm3"));
+});
