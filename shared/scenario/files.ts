@@ -26,7 +26,11 @@ export function kindOf(path: string): "file" | "folder" | undefined {
 }
 
 /** A small file's text, without any byte-order mark. It may be a pipe, so its size is known only by reading. */
-export function readText(file: string, limit: "scenarioBytes" | "xmlBytes", namedAt?: Where): string {
+export function readText(
+  file: string,
+  limit: "scenarioBytes" | "appsBytes" | "xmlBytes",
+  namedAt?: Where,
+): string {
   try {
     const descriptor = openSync(file, "r");
     try {

@@ -1,5 +1,7 @@
 /** Puts a scenario and the flags together, as the user wrote them. */
+
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { readAppsFile } from "./apps-file.ts";
 import { Draft, isMapping, locateIn, type Path } from "./draft.ts";
 import { kindOf, readText } from "./files.ts";
 import { InputError, quote } from "./input-error.ts";
@@ -77,7 +79,7 @@ function findScenario(name: string): string {
   throw new InputError(`there is no file or shipped scenario named ${name}; ${advice}`);
 }
 
-function draftOfFile(file: string): Draft {
+export function draftOfFile(file: string): Draft {
   const flag = { ".xml": "--hadoop-conf", ".tsv": "--trace", ".gz": "--trace", ".log": "--trace" }[
     extname(file)
   ];
@@ -97,7 +99,10 @@ function draftOfFile(file: string): Draft {
   if (isMapping(value.cluster) && namesNodeFile(value.cluster.nodes))
     value.cluster.nodes = beside(value.cluster.nodes);
   if (/[./]/.test(String(value.policy))) value.policy = beside(value.policy);
-  return new Draft().put([], { name: stemOf(file), ...value }, locate);
+  const draft = new Draft().put([], { name: stemOf(file), ...value }, locate);
+  if (typeof value.apps !== "string") return draft;
+  const listed = readAppsFile(String(beside(value.apps)), locate(["apps"]));
+  return draft.put(["apps"], listed.apps, listed.locate);
 }
 
 function findPolicy(draft: Draft, policy: string): string {

@@ -1,9 +1,11 @@
 /** A run folder's own copy of its scenario, which replays wherever the folder is moved. */
+
 import { constants, readFileSync, statSync } from "node:fs";
 import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { Document, isCollection, isPair, isScalar, visit } from "yaml";
 import * as z from "zod";
+import { toAppsFile } from "./apps-file.ts";
 import { kindOf, unreadable } from "./files.ts";
 import { InputError } from "./input-error.ts";
 import type { Scenario, Source } from "./model.ts";
@@ -13,6 +15,9 @@ import { toDocument } from "./to-document.ts";
 
 const SOURCES_FILE = "sources.json";
 const TRACE_FOLDER = "trace";
+const APPS_FILE = "apps.jsonl";
+/** Apps and task groups together. More would be slow to read as YAML, and then too large for a scenario file. */
+const MOST_INLINE = 1000;
 
 /** Writes `scenario.yaml`, which names no file outside the folder but a policy's module. */
 export async function saveScenario(scenario: Scenario, folder: string): Promise<void> {
@@ -20,12 +25,15 @@ export async function saveScenario(scenario: Scenario, folder: string): Promise<
   const notes = scenario.notes.filter((note) => !isAboutSettings(note));
   const own = apps.filter(({ traced }) => !traced);
   const isCopied = trace?.apps === apps.length - own.length && trace.files.every(isRegularFile);
+  const written = isCopied ? own : apps;
+  const plain = toDocument({ ...scenario, apps: written }, isCopied ? trace.settings.defaults : undefined);
+  if (written.reduce((sum, { tasks }) => sum + 1 + tasks.length, 0) > MOST_INLINE) {
+    await writeFile(join(folder, APPS_FILE), toAppsFile(plain.apps as unknown[]));
+    plain.apps = APPS_FILE;
+  }
   const document = {
     format: FORMAT,
-    ...toDocument(
-      isCopied ? { ...scenario, apps: own } : scenario,
-      isCopied ? trace.settings.defaults : undefined,
-    ),
+    ...plain,
     ...(isCopied && { trace: await copyTrace(trace.files, folder), ...trace.settings }),
     ...(notes.length > 0 && { notes }),
     sources: SOURCES_FILE,

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Command } from "commander";
 import { formatDuration } from "../../../shared/format/units.ts";
 import { InputError } from "../../../shared/scenario/input-error.ts";
@@ -51,20 +51,15 @@ function appOf({ name, queue, user, tasks: count, memory, duration = "1m", save,
 /** Checked here too, where a mistake still has its line. */
 async function appsOf(scenario: string) {
   const { shippedPaths } = await import("../../../shared/scenario/shipped.ts");
-  const { parseYaml } = await import("../../../shared/scenario/yaml-file.ts");
+  const { draftOfFile } = await import("../../../shared/scenario/input.ts");
   const { readApps } = await import("../../cluster/live/standing/requests.ts");
   const file = shippedPaths().get(scenario) ?? scenario;
-  let text: string;
-  try {
-    text = readFileSync(file, "utf8");
-  } catch {
-    throw new InputError(
-      `${scenario} is neither a file that can be read nor a name from \`usurp scenarios\``,
-    );
-  }
-  const { value, locate } = parseYaml(text, file);
-  readApps(value, [], locate);
-  return { apps: value.apps, defaults: value.defaults };
+  if (!existsSync(file))
+    throw new InputError(`${scenario} is neither a file nor a name from \`usurp scenarios\``);
+  const draft = draftOfFile(file);
+  const body = { apps: draft.get(["apps"]), defaults: draft.get(["defaults"]) };
+  readApps(body, [], (path) => draft.sourceOf(path));
+  return body;
 }
 
 async function submit(scenario: string | undefined, flags: AppFlags & UpFlags): Promise<void> {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadScenario, parseScenario, saveScenario, toDocument } from "../../../shared/scenario/load.ts";
 import { SAMPLES } from "./samples.ts";
-import { files, queuesOf } from "./support.ts";
+import { files, queuesOf, refusal } from "./support.ts";
 
 /** Saves it, takes the originals away, moves the folder, and loads that. */
 async function reloaded(scenario, originals) {
@@ -20,6 +20,25 @@ test("a saved scenario is the same scenario", async () => {
   const path = files({ "s.yaml": SAMPLES.SCENARIO });
   const original = await loadScenario({ scenario: path("s.yaml") });
   expect((await reloaded(original, path())).scenario).toEqual(original);
+});
+
+test("many apps are saved in a file of their own, and read back the same", async () => {
+  const path = files({ "s.yaml": SAMPLES.SCENARIO.replace("count: 2\n", "count: 500\n") });
+  const original = await loadScenario({ scenario: path("s.yaml") });
+  const { scenario, folder } = await reloaded(original, path());
+  expect(scenario).toEqual(original);
+  expect(readdirSync(folder)).toContain("apps.jsonl");
+});
+
+test.each([
+  ['{ "name": "b", "tasks": { "duration": "soon" } }', /^apps.jsonl:3: apps\[1\].tasks.*duration: /],
+  ["{ name: b }", /^apps.jsonl:3: each line must be one app in JSON/],
+])("a mistake in a file of apps has its line: %s", async (line, message) => {
+  const path = files({
+    "s.yaml": "cluster: { nodes: 1x8GB }\napps: apps.jsonl",
+    "apps.jsonl": `{}\r\n\r\n${line}`,
+  });
+  expect(await refusal(loadScenario({ scenario: path("s.yaml") }))).toMatch(message);
 });
 
 test.each(["SLS", "RUMEN", "SYNTH", "DYNOYARN", "SWIM", "SAVED_APPS", "LOG"])(
