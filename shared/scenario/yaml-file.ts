@@ -1,26 +1,48 @@
-import { type Document, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument, visit } from "yaml";
+import {
+  Composer,
+  CST,
+  type Document,
+  isNode,
+  isScalar,
+  isSeq,
+  Lexer,
+  LineCounter,
+  type Pair,
+  Parser,
+  parseDocument,
+  visit,
+} from "yaml";
 import { describePath, isMapping, type Locate, type Mapping, type Path } from "./draft.ts";
 import { InputError, type Where } from "./input-error.ts";
-import { checkLimit } from "./limits.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
 
 /** The entries of each mapping in a document, by key. */
 type Pairs = Map<unknown, Map<string, Pair>>;
 
+/** What is on the parser's stack beside the open collections. */
+const DOCUMENT_AND_SCALAR = 2;
+const VALUE_STARTS = new Set<CST.TokenType | null>([
+  "scalar",
+  "single-quoted-scalar",
+  "double-quoted-scalar",
+  "alias",
+  "flow-map-start",
+  "flow-seq-start",
+]);
+
 /** Parses a scenario, and keeps what is needed to find the line of any value in it. */
 export function parseYaml(text: string, file: string): { value: Mapping; locate: Locate } {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, {
-    lineCounter,
-    prettyErrors: false,
-    merge: true,
-    uniqueKeys: false,
-    logLevel: "error",
-  });
+  const { document, second } = compose(text, lineCounter, { file });
   const lineAt = (offset: number | undefined) =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const [error] = document.errors;
-  if (error?.message.includes("call stack")) checkLimit("nesting", Infinity, { file });
   if (error) throw new InputError(`not valid YAML: ${error.message}`, { file, line: lineAt(error.pos[0]) });
+  if (second)
+    throw new InputError("a second YAML document starts here; keep one", {
+      file,
+      line: lineAt(second.range[0]),
+    });
   const pairs = indexPairs(document, file, lineAt);
   const value = expanded(document, { file });
   if (value === null) throw new InputError("the file is empty", { file });
@@ -37,6 +59,30 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
       line: lineAt(offsetOf(document.contents, path, pairs)),
     }),
   };
+}
+
+/** The parser needs a kilobyte for a value, so the limits are checked on the way. */
+function compose(text: string, lineCounter: LineCounter, where: Where) {
+  if (text.length > LIMITS.values.most) countValues(text, where);
+  const parser = new Parser(lineCounter.addNewLine);
+  lineCounter.addNewLine(0);
+  function* tokens() {
+    for (const lexeme of new Lexer().lex(text)) {
+      yield* parser.next(lexeme);
+      checkLimit("nesting", parser.stack.length - DOCUMENT_AND_SCALAR, where);
+    }
+    yield* parser.end();
+  }
+  const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: "error" });
+  const [first, second] = composer.compose(tokens(), true, text.length);
+  return { document: first as Document.Parsed, second };
+}
+
+function countValues(text: string, where: Where): void {
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    if (VALUE_STARTS.has(CST.tokenType(lexeme))) checkLimit("values", ++values, where);
+  }
 }
 
 /** Also refuses a repeated key, which the parser's own search takes quadratic time to find. */

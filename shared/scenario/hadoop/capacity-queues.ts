@@ -84,6 +84,7 @@ export class CapacityQueues {
     checkLimit("queueDepth", names.length, { ...source, key: undefined });
 
     const listed = this.#out.read(`${prefix}queues`, kind.words);
+    checkLimit("queues", listed?.value.length ?? 0, listed?.source);
     const children = [...new Set(listed?.value ?? this.#scenarioChildren(names))];
     const odd = children.find((name) => name.includes("."));
     if (odd && listed) {

@@ -16,13 +16,17 @@ export interface Element {
 /** What one file and all that it includes have used so far. */
 interface Spent {
   bytes: number;
+  elements: number;
   includes: number;
   /** The files being read, outermost first. */
   open: string[];
 }
 
 /** Reads an XML file, with each XInclude replaced by what it names. Returns the root element. */
-export function readXml(file: string, spent: Spent = { bytes: 0, includes: 0, open: [] }): Element {
+export function readXml(
+  file: string,
+  spent: Spent = { bytes: 0, elements: 0, includes: 0, open: [] },
+): Element {
   const source = readText(file, "xmlBytes");
   const parser = new SaxesParser();
   const here = () => ({ file, line: parser.line });
@@ -52,6 +56,7 @@ export function readXml(file: string, spent: Spent = { bytes: 0, includes: 0, op
   });
   parser.on("opentag", ({ name, attributes }) => {
     checkLimit("nesting", ancestors.push(current) + spent.open.length, here());
+    checkLimit("xmlElements", ++spent.elements, here());
     const element = { name, attributes, children: [], text: "", file, line };
     current.children.push(element);
     current = element;

@@ -2,11 +2,11 @@ import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { unreadable } from "../files.ts";
-import { checkLimit } from "../limits.ts";
+import { checkLimit, LIMITS } from "../limits.ts";
 
 const CHUNK_BYTES = 1 << 18;
 /** Below this a gzip file may expand as much as it likes. */
-const RATIO_CHECKED_FROM_BYTES = 32 << 20;
+const RATIO_CHECKED_FROM_BYTES = 64 << 20;
 const NEWLINE = 10;
 
 export type Chunks = AsyncIterable<Buffer>;
@@ -50,14 +50,18 @@ async function* unpacked(file: string): AsyncGenerator<Buffer, void> {
       first[0] === 0x1f && first[1] === 0x8b ? createGunzip({ chunkSize: CHUNK_BYTES }) : undefined;
     // A failure anywhere in the pipeline surfaces in the loop below.
     const chunks: Chunks = gunzip ? pipeline(Readable.from(all), gunzip, () => {}) : all;
+    // What expands too fast is held back, so that a reader builds nothing from a file that is then refused.
+    const held: Buffer[] = [];
     let bytes = 0;
     for await (const chunk of chunks) {
+      held.push(chunk);
       bytes += chunk.length;
       checkLimit("traceBytes", bytes, { file });
-      if (gunzip && bytes > RATIO_CHECKED_FROM_BYTES)
-        checkLimit("gzipRatio", bytes / gunzip.bytesWritten, { file });
-      yield chunk;
+      const ratio = gunzip ? bytes / gunzip.bytesWritten : 1;
+      if (bytes > RATIO_CHECKED_FROM_BYTES) checkLimit("gzipRatio", ratio, { file });
+      if (ratio <= LIMITS.gzipRatio.most) yield* held.splice(0);
     }
+    yield* held;
   } catch (error) {
     throw unreadable(error, file);
   }

@@ -5,7 +5,7 @@ import { checkLimit, LIMITS } from "../limits.ts";
 import type { Chunks } from "./bytes.ts";
 import { asName } from "./trace.ts";
 
-const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from('\n"\\{}');
+const [NEWLINE, QUOTE, BACKSLASH, OPEN, CLOSE, OPEN_LIST, CLOSE_LIST] = Buffer.from('\n"\\{}[]');
 /** Between records: white space, a byte-order mark, and the punctuation of a list of them. */
 const BETWEEN = new Set(Buffer.from(" \t\r\n[],\ufeff"));
 
@@ -86,6 +86,7 @@ class Splitter {
   depth = 0;
   readonly #file: string;
   #inString = false;
+  #openLists = 0;
   /** 1 if the chunk before ended inside an escape. */
   #skip = 0;
   #pieces: Buffer[] = [];
@@ -114,6 +115,9 @@ class Splitter {
         if (!BETWEEN.has(byte ?? 0)) throw this.#stray(chunk, index, line);
       } else if (byte === QUOTE) inString = true;
       else if (byte === CLOSE && --depth === 0) records.push(this.#parse(chunk.subarray(start, index + 1)));
+      else if (byte === CLOSE_LIST) this.#openLists--;
+      else if (byte === OPEN_LIST)
+        checkLimit("nesting", depth + ++this.#openLists, { file: this.#file, line });
     }
     if (depth > 0) this.#keep(chunk.subarray(start));
     [this.depth, this.line, this.#inString, this.#skip] = [depth, line, inString, index - chunk.length];

@@ -105,7 +105,11 @@ describe("the preemption guide", () => {
 
 test("the page of limits has each one", () => {
   const rows = Object.values(LIMITS).map(({ most, of }) => `| ${most.toLocaleString("en")} | ${of} |`);
-  expect(page("limits.md").match(/^\| \d.*$/gm)).toEqual(rows);
+  expect(
+    page("limits.md")
+      .split("## Commands")[0]
+      .match(/^\| \d.*$/gm),
+  ).toEqual(rows);
 });
 
 test("the examples of scenarios load", async () => {

@@ -1,0 +1,89 @@
+/** Input that has no end, or as good as none, through the built command and under caps on memory and time. */
+import { gzipSync } from "node:zlib";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { SAMPLES } from "../../shared/scenario/samples.ts";
+import { capacityXml } from "../../shared/scenario/support.ts";
+import { BIN, scratch } from "../../support/cli.ts";
+import { peakMbIn, REPORT_PEAK } from "../../support/peak-memory.ts";
+
+const [HEAP_MB, PEAK_MB, TIMEOUT_MS] = [128, 256, 20_000];
+const DEEP = 10_000;
+
+async function expectRefusal(words, input, limit) {
+  const command = [`--max-old-space-size=${HEAP_MB}`, ...REPORT_PEAK, BIN, "sim", ...words, "input"];
+  const options = { cwd: scratch({ input }), timeout: TIMEOUT_MS, killSignal: "SIGKILL", reject: false };
+  const { exitCode, stderr } = await execa(process.execPath, command, options);
+  expect(stderr).toMatch(new RegExp(`input.*over the limit .*${limit}`));
+  expect(exitCode).toBe(2);
+  expect(peakMbIn(stderr)).toBeLessThan(PEAK_MB);
+}
+
+const laughs = (line) => Array.from({ length: 12 }, (_, level) => line(level + 1, level));
+
+test.each([
+  [
+    "a trillion tasks",
+    "cluster: { nodes: 2x8GB }\napps: [{ tasks: [{ count: 1000000000000, duration: 1s }] }]",
+    "1,000,000,000 tasks",
+  ],
+  ["a billion nodes", "cluster: { nodes: 1000000000x1GB }", "200,000 nodes"],
+  ["a deep tree", `scheduler: ${"{ queues: { q: ".repeat(DEEP)}{}${"} }".repeat(DEEP)}`, "levels of nesting"],
+  [
+    "aliases",
+    ["a0: &a0 [x]", ...laughs((to, from) => `a${to}: &a${to} [${Array(9).fill(`*a${from}`)}]`)].join("\n"),
+    "values in a scenario",
+  ],
+  ["millions of values", `apps: [${"[],".repeat(3e6)}]`, "values in a scenario"],
+])("a scenario with %s is refused", (_, text, limit) => expectRefusal([], text, limit));
+
+test.each([
+  [
+    "a deep fair tree",
+    () => `<allocations>${'<queue name="q">'.repeat(DEEP)}${"</queue>".repeat(DEEP)}</allocations>`,
+    "levels of nesting",
+  ],
+  [
+    // Each key spells out its whole path, so this comes to 100 MB.
+    "a deep capacity tree",
+    () =>
+      capacityXml(
+        Object.fromEntries(
+          Array.from({ length: DEEP }, (_, depth) => [`root${".q".repeat(depth)}.queues`, "q"]),
+        ),
+      ),
+    "bytes of XML",
+  ],
+  [
+    "entities of entities",
+    () =>
+      `<!DOCTYPE c [<!ENTITY e0 "x">${laughs((to, from) => `<!ENTITY e${to} "${`&e${from};`.repeat(9)}">`).join("")}]><configuration>&e12;</configuration>`,
+    "on XML entities",
+  ],
+  [
+    "one large entity",
+    () =>
+      `<!DOCTYPE c [<!ENTITY e "${"x".repeat(99_999)}">]><configuration>${"&e;".repeat(99_999)}</configuration>`,
+    "bytes of XML",
+  ],
+])("XML with %s is refused", (_, text, limit) => expectRefusal(["--hadoop-conf"], text(), limit));
+
+/** Gzip members follow one another, so this expands to a gigabyte of good records. */
+function bomb(start, repeated) {
+  const member = gzipSync(repeated.repeat(2 ** 20 / repeated.length));
+  return Buffer.concat([gzipSync(start), ...Array(1000).fill(member)]);
+}
+
+const TRACES = ["SLS", "RUMEN", "SYNTH", "DYNOYARN", "SWIM", "SAVED_APPS", "LOG"];
+
+test.each([...TRACES, "TOPOLOGY", "SAVED_NODES"])(
+  "a gzip bomb of %s is refused, with line ends or none",
+  async (name) => {
+    const words = TRACES.includes(name) ? ["--nodes", "2x8GB", "--trace"] : ["rebalance", "--nodes"];
+    const sample = SAMPLES[name];
+    const fillers = [`${sample}\n`, sample.replaceAll("\n", " ")];
+    await Promise.all(
+      fillers.map((filler) => expectRefusal(words, bomb(sample, filler), "from each byte of a gzip")),
+    );
+  },
+);
