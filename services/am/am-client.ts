@@ -1,3 +1,4 @@
+import { appended, NONE } from "../../shared/protocol/lists.ts";
 import type { Message, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
 import type { Container, ContainerStatus, FinalStatus } from "../../shared/protocol/records.ts";
 import type { Work } from "../../shared/protocol/work.ts";
@@ -13,7 +14,7 @@ interface Held {
   readonly container: Container;
   state: "granted" | "launched" | "released";
   /** The calls to its NM that may still be unanswered. */
-  readonly calls: number[];
+  calls: number[];
 }
 
 /** The protocol's side of an AM: response ids, retries, resyncs, the ask table and each container's fate. */
@@ -129,11 +130,11 @@ export class AmClient implements Actor {
   ): void {
     const held = this.#held.get(containerId);
     if (held?.state !== "launched") return;
-    held.calls.push(this.#caller.call(held.container.nodeAddress, call, body, answered));
+    held.calls = appended(held.calls, this.#caller.call(held.container.nodeAddress, call, body, answered));
   }
 
   #abandonCalls({ calls }: Held): void {
-    for (const n of calls) this.#caller.abandon(n);
+    if (!this.#caller.idle) for (const n of calls) this.#caller.abandon(n);
   }
 
   #registration(): RequestBody<"registerApplicationMaster"> {
@@ -181,7 +182,7 @@ export class AmClient implements Actor {
     if (request.ask && grants.length > 0) this.asks.crossed(request.ask, grants);
     for (const container of grants) {
       if (!this.#held.has(container.id))
-        this.#held.set(container.id, { container, state: "granted", calls: [] });
+        this.#held.set(container.id, { container, state: "granted", calls: NONE });
     }
     for (const container of reply.containersFromPreviousAttempts) this.#inherit(container);
     for (const status of reply.completedContainersStatuses) this.#complete(status);
@@ -195,7 +196,7 @@ export class AmClient implements Actor {
 
   #inherit(container: Container): void {
     if (this.#held.has(container.id) || container.id === this.ownContainerId) return;
-    this.#held.set(container.id, { container, state: "launched", calls: [] });
+    this.#held.set(container.id, { container, state: "launched", calls: NONE });
     if (!this.#handler.inherited?.(container)) this.release(container.id);
   }
 
@@ -209,7 +210,15 @@ export class AmClient implements Actor {
     this.#held.delete(containerId);
     this.#warned.delete(containerId);
     this.#abandonCalls(held);
-    this.#context.emit({ type: "heard", container: containerId, exit: exitStatus });
+    this.#context.emit({
+      type: "heard",
+      container: containerId,
+      exit: exitStatus,
+      t: 0,
+      actor: "",
+      life: 0,
+      seq: 0,
+    });
     if (held.state !== "granted") this.#handler.completed(status);
   }
 

@@ -1,4 +1,5 @@
-import { ANY, type Container } from "../../shared/protocol/records.ts";
+import { appended, NONE } from "../../shared/protocol/lists.ts";
+import type { Container } from "../../shared/protocol/records.ts";
 import type { Job, TaskGroup } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { Ask, AskTable } from "./asks.ts";
@@ -20,6 +21,7 @@ export interface Task {
 interface Pool {
   readonly ask: Ask;
   readonly byPlace: Map<string, Fifo<Group>>;
+  readonly anywhere: Fifo<Group>;
 }
 
 export interface Group {
@@ -31,7 +33,7 @@ export interface Group {
   /** The first task that has never had a container. */
   next: number;
   /** Tasks that lost their container, and need another. */
-  readonly again: Task[];
+  again: Task[];
   /** How many of its start time and its `after` are still to come. */
   waitsFor: number;
 }
@@ -60,7 +62,7 @@ export class Backlog {
     this.groups = job.tasks.map((spec, index) => {
       const pool = this.#poolFor(spec, pools, asks);
       const places = placesOf(spec, job);
-      return { index, spec, pool, places, next: 0, again: [], waitsFor: 1 };
+      return { index, spec, pool, places, next: 0, again: NONE, waitsFor: 1 };
     });
     this.total = job.tasks.reduce((sum, { count }) => sum + count, 0);
     this.unfinished = this.total;
@@ -68,9 +70,9 @@ export class Backlog {
   }
 
   /** Before `open`: an earlier attempt started the group's first `next` tasks, and left these unfinished. */
-  restore(group: Group, next: number, unfinished: readonly Task[]): void {
+  restore(group: Group, next: number, unfinished: Task[]): void {
     group.next = next;
-    for (const task of unfinished) group.again.push(task);
+    group.again = unfinished;
     this.#settle(group, next - unfinished.length);
   }
 
@@ -94,7 +96,7 @@ export class Backlog {
         const count = waiting(group);
         this.#want(group, -count);
         group.next = group.spec.count;
-        group.again.length = 0;
+        group.again = NONE;
         this.#settle(group, count);
         withdrawn();
       });
@@ -103,11 +105,11 @@ export class Backlog {
 
   /** The task that suits a grant best: one that names its host, then its rack, then the oldest. */
   take({ nodeId, rack }: Container, ask: Ask): Task | undefined {
-    const byPlace = this.#pools[ask.id]?.byPlace;
+    const pool = this.#pools[ask.id];
     const group =
-      byPlace?.get(nodeId)?.first(hasWaiting) ??
-      byPlace?.get(rack)?.first(hasWaiting) ??
-      byPlace?.get(ANY)?.first(hasWaiting);
+      pool?.byPlace.get(nodeId)?.first(hasWaiting) ??
+      pool?.byPlace.get(rack)?.first(hasWaiting) ??
+      pool?.anywhere.first(hasWaiting);
     if (!group) return undefined;
     ask.fill(group.places);
     return (
@@ -117,7 +119,7 @@ export class Backlog {
 
   putBack(task: Task): void {
     task.ranBefore = true;
-    task.group.again.push(task);
+    task.group.again = appended(task.group.again, task);
     this.#want(task.group, 1);
   }
 
@@ -143,6 +145,7 @@ export class Backlog {
       pool = {
         ask: asks.create({ capability: { memory, vcores }, priority, label, only }),
         byPlace: new Map(),
+        anywhere: new Fifo(),
       };
       pools.set(key, pool);
       this.#pools[pool.ask.id] = pool;
@@ -169,10 +172,11 @@ export class Backlog {
 
   #want(group: Group, count: number): void {
     if (group.waitsFor > 0) return;
-    const { ask, byPlace } = group.pool;
+    const { ask, byPlace, anywhere } = group.pool;
     ask.add(count, group.places);
     if (count <= 0) return;
-    for (const place of [ANY, ...group.places]) {
+    anywhere.push(group);
+    for (const place of group.places) {
       const queue = byPlace.get(place) ?? new Fifo();
       byPlace.set(place, queue);
       queue.push(group);

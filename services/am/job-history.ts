@@ -1,7 +1,7 @@
 import { appOfAttempt, numberOfAttempt } from "../../shared/protocol/ids.ts";
 import type { Context, Timer } from "../../shared/runtime/actor.ts";
 import type { Backlog, Group, Task } from "./backlog.ts";
-import type { Run } from "./run.ts";
+import { type Run, type StoredTask, stored } from "./run.ts";
 
 const NAME = "history";
 const WRITES_PER_ATTEMPT = 2 ** 32;
@@ -9,14 +9,6 @@ const WRITES_PER_ATTEMPT = 2 ** 32;
 const ENTRIES_PER_CHANGE = 8;
 const LONGEST_DELAY_MS = 10_000;
 const STORE_RETRY_MS = 1000;
-
-type StoredTask = [
-  group: number,
-  index: number,
-  savedMs: number,
-  containerId?: string,
-  workingSinceMs?: number,
-];
 
 /** Every task before its group's `next` is finished, unless it is listed. */
 interface Stored {
@@ -76,16 +68,14 @@ export class JobHistory {
     this.#changes = 0;
     const { groups } = this.#backlog;
     const unfinished: StoredTask[] = [];
-    for (const { task, container, workingSinceMs } of this.#runs.values()) {
-      unfinished.push([task.group.index, task.index, task.savedMs, container.id, workingSinceMs]);
-    }
+    for (const run of this.#runs.values()) unfinished.push(stored(run));
     for (const group of groups) {
       for (const task of group.again) unfinished.push([group.index, task.index, task.savedMs]);
     }
     this.#lastSize = groups.length + unfinished.length;
     const version = numberOfAttempt(address) * WRITES_PER_ATTEMPT + ++this.#writes;
-    const stored: Stored = { next: groups.map((group) => group.next), unfinished };
-    store.put(appOfAttempt(address), NAME, version, stored, (outcome) => {
+    const history: Stored = { next: groups.map((group) => group.next), unfinished };
+    store.put(appOfAttempt(address), NAME, version, history, (outcome) => {
       if (outcome === "unknown") this.changed();
       done?.();
     });

@@ -7,6 +7,8 @@ const NOWHERE: readonly string[] = [];
 export function placesOf({ require, prefer }: TaskGroup, { racks }: Job): readonly string[] {
   const named = require?.length ? require : prefer;
   if (!named) return NOWHERE;
-  const rackOf = (host: string) => (Object.hasOwn(racks, host) && racks[host]) || DEFAULT_RACK;
-  return [...new Set(named.flatMap((place) => (place.startsWith("/") ? [place] : [place, rackOf(place)])))];
+  const withRack = (place: string) =>
+    place.startsWith("/") ? [place] : [place, (Object.hasOwn(racks, place) && racks[place]) || DEFAULT_RACK];
+  const [only] = named;
+  return only && named.length === 1 ? withRack(only) : [...new Set(named.flatMap(withRack))];
 }

@@ -2,6 +2,14 @@ import type { Container } from "../../shared/protocol/records.ts";
 import type { Timer } from "../../shared/runtime/actor.ts";
 import type { Task } from "./backlog.ts";
 
+export type StoredTask = readonly [
+  group: number,
+  index: number,
+  savedMs: number,
+  containerId?: string,
+  workingSinceMs?: number,
+];
+
 /** One task in one container. */
 export interface Run {
   readonly task: Task;
@@ -16,6 +24,8 @@ export interface Run {
   succeeded: boolean;
   /** Ends the lingering. */
   fallback: Timer | undefined;
+  /** Its entry in the job's history, which is written many times over. */
+  entry: StoredTask | undefined;
 }
 
 export function newRun(task: Task, container: Container, workingSinceMs: number): Run {
@@ -27,5 +37,18 @@ export function newRun(task: Task, container: Container, workingSinceMs: number)
     leaving: false,
     succeeded: false,
     fallback: undefined,
+    entry: undefined,
   };
+}
+
+export function noteSave(run: Run, progressMs: number, nowMs: number): void {
+  run.task.savedMs = progressMs;
+  run.workingSinceMs = nowMs;
+  run.entry = undefined;
+}
+
+export function stored(run: Run): StoredTask {
+  const { task } = run;
+  run.entry ??= [task.group.index, task.index, task.savedMs, run.container.id, run.workingSinceMs];
+  return run.entry;
 }

@@ -2,7 +2,7 @@ import type { Job } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { AmClient } from "./am-client.ts";
 import type { Notice } from "./notices.ts";
-import type { Run } from "./run.ts";
+import { noteSave, type Run } from "./run.ts";
 import { expectedEndMs, Substitutes, saveCostMs, unsavedMs, yieldCost } from "./yield-costs.ts";
 
 /** For news to pass from an NM through the RM to us. */
@@ -70,9 +70,7 @@ export class Yielder {
   #wake(containerId: string): void {
     this.#client.checkpoint(containerId, false, ({ body }) => {
       const run = this.#owner.runs.get(containerId);
-      if (!run || !body) return;
-      run.task.savedMs = body.progressMs;
-      run.workingSinceMs = this.#context.now();
+      if (run && body) noteSave(run, body.progressMs, this.#context.now());
     });
   }
 
@@ -128,10 +126,7 @@ export class Yielder {
     const { id } = run.container;
     run.state = "saving";
     this.#client.checkpoint(id, true, ({ body }) => {
-      if (body) {
-        run.task.savedMs = body.progressMs;
-        run.workingSinceMs = this.#context.now();
-      }
+      if (body) noteSave(run, body.progressMs, this.#context.now());
       if (!run.leaving) {
         run.state = "working";
         if (body) this.#wake(id);

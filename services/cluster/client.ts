@@ -118,9 +118,13 @@ export class Client implements Actor {
   #jobOf({ name, am, atMs, tasks }: AppSpec): Job {
     // With no prototype it is a plain hash table: V8 would otherwise keep a shape for each app's set of hosts.
     const racks: Job["racks"] = Object.create(null);
-    for (const host of tasks.flatMap((group) => [...(group.prefer ?? []), ...(group.require ?? [])])) {
+    const locate = (host: string) => {
       const rack = this.#racks.get(host);
       if (rack !== undefined) racks[host] = rack;
+    };
+    for (const group of tasks) {
+      group.prefer?.forEach(locate);
+      group.require?.forEach(locate);
     }
     const heartbeatMs = this.#scenario.cluster.amHeartbeatMs;
     return {

@@ -2,6 +2,7 @@
 import { type CallError, Refusal } from "../../shared/protocol/errors.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { type Address, appOfAttempt, roleOf } from "../../shared/protocol/ids.ts";
+import { appended, NONE } from "../../shared/protocol/lists.ts";
 import type { ReplyBody, Request } from "../../shared/protocol/messages.ts";
 import type { Container, ContainerStatus } from "../../shared/protocol/records.ts";
 import type { Work } from "../../shared/protocol/work.ts";
@@ -22,12 +23,13 @@ export function startContainers(
   request: Request<"startContainers">,
   epoch: number,
 ): Outcomes {
-  const outcomes: Outcomes = { succeededRequests: [], failedRequests: [] };
+  const outcomes: Outcomes = { succeededRequests: NONE, failedRequests: NONE };
   const requestId = { from: request.from, life: request.life, n: request.n };
   for (const { container, work } of request.body.containers) {
     const error = start(machine, container, work, requestId, epoch);
-    if (error) outcomes.failedRequests.push({ containerId: container.id, error });
-    else outcomes.succeededRequests.push(container.id);
+    if (error)
+      outcomes.failedRequests = appended(outcomes.failedRequests, { containerId: container.id, error });
+    else outcomes.succeededRequests = appended(outcomes.succeededRequests, container.id);
   }
   return outcomes;
 }

@@ -104,10 +104,7 @@ export class EmulatedTask {
   }
 
   #after(delayMs: number, callback: () => void): void {
-    this.#timer = this.#host.context.after(delayMs, () => {
-      this.#timer = undefined;
-      callback();
-    });
+    this.#timer = this.#host.context.after(delayMs, callback);
   }
 
   #proceed(): void {
@@ -115,7 +112,11 @@ export class EmulatedTask {
     const { durationMs } = this.#work;
     if (durationMs === null) return;
     const leftMs = Math.max(0, Math.ceil(durationMs - this.clock.progressMs));
-    this.#after(leftMs, () => this.#host.exited(this.#container, 0));
+    this.#after(leftMs, this.#finish.bind(this));
+  }
+
+  #finish(): void {
+    this.#host.exited(this.#container, 0);
   }
 
   #restore(): void {

@@ -1,5 +1,6 @@
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { attemptId, parseContainerId, roleOf } from "../../shared/protocol/ids.ts";
+import { appended, NONE } from "../../shared/protocol/lists.ts";
 import type { Container, ContainerStatus } from "../../shared/protocol/records.ts";
 import type { Resource } from "../../shared/protocol/resource.ts";
 import type { Work } from "../../shared/protocol/work.ts";
@@ -27,22 +28,28 @@ export class Machine implements TaskHost {
   readonly containers = new Map<string, NodeContainer>();
   readonly ended = new EndedContainers();
   /** What the next heartbeat will carry. */
-  news = { started: [] as string[], completed: [] as ContainerStatus[] };
+  started: string[] = NONE;
+  completed: ContainerStatus[] = NONE;
   size: Resource;
-  readonly #options: MachineOptions;
+  readonly #name: string;
+  readonly #countsVcores: boolean;
+  readonly #changed: MachineOptions["changed"];
   readonly #used = { memory: 0, vcores: 0 };
-  readonly #queued = new Set<NodeContainer>();
+  /** Those that wait for room, oldest first. */
+  #queued: NodeContainer[] = NONE;
   #shrunkMs = -1;
 
   constructor(context: Context, options: MachineOptions) {
     this.context = context;
-    this.#options = options;
+    this.#name = options.name;
+    this.#countsVcores = options.countsVcores;
+    this.#changed = options.changed;
     this.size = options.size;
   }
 
   announce(kept: boolean, running?: string[]): void {
     const { memory, vcores } = this.size;
-    this.context.emit({ type: "machine", node: this.#options.name, memory, vcores, kept, running });
+    this.context.emit({ type: "machine", node: this.#name, memory, vcores, kept, running });
   }
 
   resize(size: Resource): void {
@@ -52,7 +59,7 @@ export class Machine implements TaskHost {
     this.announce(true);
     this.#launchQueued();
     for (const container of [...this.#queued]) this.#abortIfOutgrown(container);
-    this.#options.changed?.();
+    this.#changed?.();
   }
 
   accept(grant: Container, work: Work, startedBy: RequestId): void {
@@ -67,14 +74,14 @@ export class Machine implements TaskHost {
       task: undefined,
     };
     this.containers.set(id, container);
-    this.news.started.push(id);
+    this.started = appended(this.started, id);
     lifecycle.fire(container, "INIT", this.context);
     if (this.#fits(container)) this.#launch(container);
     else {
-      this.#queued.add(container);
+      this.#queued = appended(this.#queued, container);
       this.#abortIfOutgrown(container);
     }
-    this.#options.changed?.();
+    this.#changed?.();
   }
 
   /** A queued start waits for a victim to go. One granted before the node shrank could wait for ever. */
@@ -91,20 +98,20 @@ export class Machine implements TaskHost {
       return;
     }
     const status = container?.ending ?? this.ended.get(id)?.status ?? this.#bury(id, exitStatus, diagnostics);
-    if (!this.news.completed.includes(status)) this.news.completed.push(status);
+    if (!this.completed.includes(status)) this.completed = appended(this.completed, status);
   }
 
   kill(container: NodeContainer, exitStatus: number, diagnostics: string): void {
     if (!lifecycle.fire(container, "KILL", this.context)) return;
     const ending = completion(container.id, exitStatus, diagnostics);
     container.ending = ending;
-    if (this.#queued.delete(container)) {
+    if (this.#unqueue(container)) {
       this.context.emit({ ...processEvent(container, "refused", undefined), exit: exitStatus });
       this.#report(container, ending);
     } else if (container.task) this.exited(container, exitStatus);
     else {
       this.context.launcher.kill(container.id);
-      this.#options.changed?.();
+      this.#changed?.();
     }
   }
 
@@ -138,11 +145,11 @@ export class Machine implements TaskHost {
   forget(id: string): void {
     if (this.containers.get(id)?.state !== "DONE") return;
     this.containers.delete(id);
-    this.#options.changed?.();
+    this.#changed?.();
   }
 
   taskChanged(): void {
-    this.#options.changed?.();
+    this.#changed?.();
   }
 
   snapshot(): StoredContainer[] {
@@ -158,7 +165,7 @@ export class Machine implements TaskHost {
       const container: NodeContainer = { ...rest, task: undefined };
       const { id, state, work } = container;
       this.containers.set(id, container);
-      if (state === "SCHEDULED") this.#queued.add(container);
+      if (state === "SCHEDULED") this.#queued = appended(this.#queued, container);
       if (state !== "RUNNING" && state !== "KILLING") continue;
       this.#occupy(container, 1);
       if (work.kind === "task")
@@ -175,7 +182,7 @@ export class Machine implements TaskHost {
 
   #fits({ grant: { resource } }: NodeContainer): boolean {
     if (this.#used.memory + resource.memory > this.size.memory) return false;
-    return !this.#options.countsVcores || this.#used.vcores + resource.vcores <= this.size.vcores;
+    return !this.#countsVcores || this.#used.vcores + resource.vcores <= this.size.vcores;
   }
 
   #occupy({ grant: { resource } }: NodeContainer, sign: 1 | -1): void {
@@ -184,13 +191,17 @@ export class Machine implements TaskHost {
   }
 
   #launchQueued(): void {
-    if (this.#queued.size === 0) return;
     for (const container of this.#queued) {
-      if (!this.#fits(container)) continue;
-      this.#queued.delete(container);
+      if (!this.#fits(container) || !this.#unqueue(container)) continue;
       this.#launch(container);
-      this.#options.changed?.();
+      this.#changed?.();
     }
+  }
+
+  #unqueue(container: NodeContainer): boolean {
+    const queued = this.#queued;
+    if (queued.includes(container)) this.#queued = queued.filter((other) => other !== container);
+    return queued !== this.#queued;
   }
 
   #launch(container: NodeContainer): void {
@@ -211,9 +222,9 @@ export class Machine implements TaskHost {
   }
 
   #report({ grant, startedBy }: NodeContainer, status: ContainerStatus): void {
-    this.news.completed.push(status);
+    this.completed = appended(this.completed, status);
     this.ended.add({ status, app: grant.containerToken.app, startedBy }, this.context.now());
-    this.#options.changed?.();
+    this.#changed?.();
   }
 
   /** Leaves a tombstone, so that a start which the kill overtook is turned away. */
@@ -224,7 +235,7 @@ export class Machine implements TaskHost {
       type: "process",
       container: id,
       app: parseContainerId(id)?.app ?? "",
-      node: this.#options.name,
+      node: this.#name,
       memory: 0,
       vcores: 0,
       state: "refused",

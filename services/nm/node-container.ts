@@ -1,4 +1,4 @@
-import type { ProcessEvent } from "../../shared/protocol/events.ts";
+import type { ProcessEvent, Stamp } from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import type { Request } from "../../shared/protocol/messages.ts";
 import type { Container, ContainerStatus } from "../../shared/protocol/records.ts";
@@ -35,7 +35,7 @@ export function processEvent(
   { id, grant, work }: NodeContainer,
   state: ProcessEvent["state"],
   progressMs: number | undefined,
-): ProcessEvent {
+): ProcessEvent & Stamp {
   return {
     type: "process",
     container: id,
@@ -48,5 +48,9 @@ export function processEvent(
     progressMs,
     overheadMs: undefined,
     exit: undefined,
+    t: 0,
+    actor: "",
+    life: 0,
+    seq: 0,
   };
 }

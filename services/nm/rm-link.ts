@@ -1,5 +1,6 @@
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { RM } from "../../shared/protocol/ids.ts";
+import { NONE } from "../../shared/protocol/lists.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import { type Answer, Caller } from "../../shared/runtime/rpc.ts";
 import type { NodeSpec } from "../../shared/scenario/model.ts";
@@ -25,7 +26,7 @@ export class RmLink {
   }
 
   get idle(): boolean {
-    const { started, completed } = this.#machine.news;
+    const { started, completed } = this.#machine;
     const hasNews = started.length > 0 || completed.length > 0 || this.healthy !== this.#reportedHealthy;
     return !hasNews && this.#responseId !== undefined && this.caller.idle;
   }
@@ -39,7 +40,7 @@ export class RmLink {
   register(): void {
     const { name: nodeId, rack, label, memory, vcores } = this.#node;
     this.#responseId = undefined;
-    this.#takeNews();
+    this.#clearNews();
     const containerStatuses = Array.from(this.#machine.containers.values(), (container) => ({
       container: container.grant,
       status: statusOf(container),
@@ -55,11 +56,10 @@ export class RmLink {
     this.caller.call(RM, "registerNodeManager", body, (answer) => this.#registered(answer));
   }
 
-  #takeNews(): Machine["news"] {
-    const { news } = this.#machine;
-    this.#machine.news = { started: [], completed: [] };
+  #clearNews(): void {
+    this.#machine.started = NONE;
+    this.#machine.completed = NONE;
     this.#reportedHealthy = this.healthy;
-    return news;
   }
 
   #registered({ body, error }: Answer<"registerNodeManager">): void {
@@ -72,7 +72,8 @@ export class RmLink {
   }
 
   #heartbeat(responseId: number): void {
-    const { started, completed } = this.#takeNews();
+    const { started, completed } = this.#machine;
+    this.#clearNews();
     this.caller.call(
       RM,
       "nodeHeartbeat",

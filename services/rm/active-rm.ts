@@ -1,4 +1,4 @@
-import { type Address, roleOf } from "../../shared/protocol/ids.ts";
+import type { Address } from "../../shared/protocol/ids.ts";
 import type { Message } from "../../shared/protocol/messages.ts";
 import { type Context, type Listener, patience, type Timer } from "../../shared/runtime/actor.ts";
 import { Caller } from "../../shared/runtime/rpc.ts";
@@ -18,8 +18,7 @@ import { Notices } from "./notices.ts";
 import type { PolicyFactory } from "./policy.ts";
 import { Recovery } from "./recovery.ts";
 import { Scheduling } from "./scheduling.ts";
-import { amListener } from "./server/am-calls.ts";
-import { nmListener } from "./server/nm-calls.ts";
+import { listenerFor } from "./server/listeners.ts";
 import { Server } from "./server/server.ts";
 
 export interface RmOptions {
@@ -129,7 +128,7 @@ export class ActiveRm {
   }
 
   listener(peer: Address): Listener | undefined {
-    return roleOf(peer) === "nm" ? nmListener(this, peer) : amListener(this, peer);
+    return listenerFor(this, peer);
   }
 
   after(delayMs: number, callback: () => void): Timer {

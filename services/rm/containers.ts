@@ -71,8 +71,8 @@ export class Containers {
     const container = new Container(grant, account, node, grant.containerToken.am ?? false);
     this.#byId.set(container.id, container);
     ledger.addContainer(container);
+    if (!app.nodes.has(node)) node.apps++;
     app.nodes.add(node);
-    node.apps.add(app);
     return container;
   }
 
@@ -94,9 +94,9 @@ export class Containers {
   finished(node: Node, status: ContainerStatus): void {
     const id = status.containerId;
     const container = this.#byId.get(id);
-    node.kills.delete(id);
+    node.confirmKill(id);
     if (container?.node !== node) {
-      node.forgettable.push(id);
+      node.letForget(id);
       return;
     }
     this.end(container, "FINISHED", status.exitStatus, status.diagnostics);
@@ -127,13 +127,12 @@ export class Containers {
 
     // A grant that was handed out may be on its way to the NM, which must know to turn it away.
     container.awaitsNm = before !== "ALLOCATED";
-    if (container.awaitsNm && ending !== "FINISHED")
-      node.kills.set(containerId, { containerId, exitStatus, diagnostics });
+    if (container.awaitsNm && ending !== "FINISHED") node.orderKill({ containerId, exitStatus, diagnostics });
     if (before !== "RUNNING") ledger.vacate(container);
 
     // As in YARN, the AM hears even of a grant that it never fetched.
     container.awaitsAm = !container.am;
-    if (container.awaitsAm) app.mailbox.completed.push(status);
+    if (container.awaitsAm) app.mailbox.complete(status);
     if (before === "ALLOCATED") this.#restore(container);
     this.#forgetIfSettled(container);
 
@@ -183,7 +182,7 @@ export class Containers {
   #forgetIfSettled(container: Container): void {
     if (container.awaitsAm || container.awaitsNm) return;
     this.#byId.delete(container.id);
-    if (container.grant.containerToken.expiresMs > 0) container.node.forgettable.push(container.id);
+    if (container.grant.containerToken.expiresMs > 0) container.node.letForget(container.id);
   }
 
   /** Ends grants that were fetched and never seen running. One that has yet to be fetched has no timer. */
@@ -214,6 +213,10 @@ export class Containers {
       to: container.state,
       ask: event === "START" ? container.source?.ask.key : undefined,
       exit,
+      t: 0,
+      actor: "",
+      life: 0,
+      seq: 0,
     });
     return true;
   }

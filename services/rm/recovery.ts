@@ -75,7 +75,7 @@ export class Recovery {
     containers.running(container);
     if (this.#released.delete(grant.id))
       containers.end(container, "RELEASED", ExitStatus.ABORTED, "Released");
-    else if (!known && !container.am && app.attempt?.registered) app.mailbox.inherited.push(container);
+    else if (!known && !container.am && app.attempt?.registered) app.mailbox.inherit(container);
     return true;
   }
 
@@ -110,6 +110,6 @@ export class Recovery {
     const diagnostics = "Not found after the RM restarted";
     const status: ContainerStatus = { containerId: id, state: "COMPLETE", exitStatus: exit, diagnostics };
     if (am) attempts.amEnded(app, status);
-    else app.mailbox.completed.push(status);
+    else app.mailbox.complete(status);
   }
 }

@@ -1,5 +1,5 @@
 /** The contract between an actor and whichever runtime drives it. An actor does no I/O and never waits. */
-import type { EventBody } from "../protocol/events.ts";
+import type { EventBody, Stamp } from "../protocol/events.ts";
 import type { Address } from "../protocol/ids.ts";
 import type { Message } from "../protocol/messages.ts";
 import type { AmWork, CommandWork } from "../protocol/work.ts";
@@ -12,13 +12,15 @@ export interface Actor {
   beat?(): void;
   /** Whether the next beat would only tell the RM that this actor is alive. Only a step can change it. */
   idle?(): boolean;
-  /** The active RM's end of its link with a peer. The simulator asks again after each real beat. */
+  /** The active RM's end of its link with a peer. */
   listener?(peer: Address): Listener | undefined;
   /** The last step of a life that ends in good order. */
   stop?(): void;
 }
 
 export interface Listener {
+  /** False once it must be asked for again. The simulator looks after each real beat. */
+  readonly current: boolean;
   /** If an empty heartbeat would change nothing, records the peer as heard and returns true. */
   hearQuietly(nowMs: number): boolean;
 }
@@ -37,8 +39,8 @@ export interface Context {
   now(): number;
   /** Leaves when the step ends. Neither side may change the message afterwards: it can pass by reference. */
   send(message: Message): void;
-  /** Takes the object over, and stamps it. */
-  emit(event: EventBody): void;
+  /** Takes the object over, and stamps it. The commonest events bring a blank stamp, so as not to grow. */
+  emit(event: EventBody & Partial<Stamp>): void;
   after(delayMs: number, callback: () => void): Timer;
   /** Runs within this step, after any fault that its events have triggered, and before its sends leave. */
   defer(callback: () => void): void;

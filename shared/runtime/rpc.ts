@@ -22,7 +22,9 @@ export class Caller {
   /** The highest RM epoch seen. */
   epoch = -1;
   readonly #context: Context;
-  readonly #outstanding = new Map<number, Outstanding>();
+  /** Most calls are the only one under way, and need no map. */
+  #oldest: Outstanding | undefined;
+  #others: Map<number, Outstanding> | undefined;
   #lastNumber = 0;
 
   constructor(context: Context) {
@@ -30,7 +32,7 @@ export class Caller {
   }
 
   get idle(): boolean {
-    return this.#outstanding.size === 0;
+    return !this.#oldest && !this.#others;
   }
 
   /** Returns the request's number, with which it can be abandoned. */
@@ -42,13 +44,16 @@ export class Caller {
   ): number {
     const { address: from, life } = this.#context;
     const request: Request<C> = { kind: "request", to, from, call, life, n: ++this.#lastNumber, body };
-    this.#outstanding.set(request.n, { request, answered, sentMs: this.#context.now() });
+    const outstanding = { request, answered, sentMs: this.#context.now() };
+    if (this.idle) this.#oldest = outstanding;
+    else this.#others = (this.#others ?? new Map()).set(request.n, outstanding);
     this.#context.send(request);
     return request.n;
   }
 
   abandon(n: number): void {
-    this.#outstanding.delete(n);
+    if (this.#oldest?.request.n === n) this.#oldest = undefined;
+    else if (this.#others?.delete(n) && this.#others.size === 0) this.#others = undefined;
   }
 
   /** Sends again each request that has waited this long. */
@@ -56,15 +61,15 @@ export class Caller {
     if (this.idle) return;
     const now = this.#context.now();
     const dueIfSentBy = now - Math.max(afterMs, SHORTEST_RETRY_WALL_MS * this.#context.speed);
-    for (const outstanding of this.#outstanding.values()) {
-      if (outstanding.sentMs > dueIfSentBy) continue;
+    for (const outstanding of [this.#oldest, ...(this.#others?.values() ?? [])]) {
+      if (!outstanding || outstanding.sentMs > dueIfSentBy) continue;
       outstanding.sentMs = now;
       this.#context.send(outstanding.request);
     }
   }
 
   receive(reply: Reply): void {
-    const outstanding = this.#outstanding.get(reply.n);
+    const outstanding = this.#oldest?.request.n === reply.n ? this.#oldest : this.#others?.get(reply.n);
     if (!outstanding || reply.life !== this.#context.life || reply.call !== outstanding.request.call) return;
     if (!reply.from.startsWith(outstanding.request.to)) return;
     if (reply.epoch !== undefined) {
@@ -72,7 +77,7 @@ export class Caller {
       if (reply.epoch !== this.epoch) this.#context.emit({ type: "synced", epoch: reply.epoch });
       this.epoch = reply.epoch;
     }
-    this.#outstanding.delete(reply.n);
+    this.abandon(reply.n);
     outstanding.answered(reply as never);
   }
 }

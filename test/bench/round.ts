@@ -40,11 +40,14 @@ export const SHAPES = {
   "Two huge apps, one ask a container": { leaves: 2, apps: 2 },
   "Asks that name hosts": {
     rows: (count, host) =>
-      range(count, (id) => ["*", "/r1", host(), host(), host()].map((place) => row(place, 1, sized(id)))).flat(),
+      range(count, (id) =>
+        ["*", "/r1", host(), host(), host()].map((place) => row(place, 1, sized(id))),
+      ).flat(),
   },
   "Ten labels": {
     labels: 10,
-    queues: (leaves) => flat(leaves, (index) => ({ byLabel: { [`label${index % 10}`]: { capacity: "1w" } } })),
+    queues: (leaves) =>
+      flat(leaves, (index) => ({ byLabel: { [`label${index % 10}`]: { capacity: "1w" } } })),
   },
   "Victims of 5 GB, with leftovers": { victimGb: 5 },
 };

@@ -61,7 +61,7 @@ export const BUGS = {
     ["services/rm/apps/attempts.ts", "if (!isBlameless(exit)) app.failures++;", "app.failures++;"],
   ],
   "a new RM says nothing of the containers that it did not find": [
-    ["services/rm/recovery.ts", "else app.mailbox.completed.push(status);", ""],
+    ["services/rm/recovery.ts", "else app.mailbox.complete(status);", ""],
   ],
   "a kill outlives the cancel of its notice": [
     [

@@ -60,9 +60,9 @@ export function endProcess(books: Books, container: ContainerAccount, event: Pro
 
 function finishTask(books: Books, app: AppAccount, task: string): void {
   app.checkpoints?.delete(task);
-  const place = placeOf(task);
-  const key = place < 0 ? task : Math.floor(place / BITS_A_WORD);
-  const bit = 1 << (place < 0 ? 0 : place % BITS_A_WORD);
+  const { group, index } = placeOf(task);
+  const key = group < 0 ? task : Math.floor(index / BITS_A_WORD) * MOST_GROUPS + group;
+  const bit = 1 << (index % BITS_A_WORD);
   const word = app.doneBits.get(key) ?? 0;
   if (word & bit) return;
   app.doneBits.set(key, word | bit);
@@ -77,17 +77,19 @@ const PLACES_A_GROUP = 1e9;
 const MOST_GROUPS = 1e6;
 const [DOT, ZERO] = [46, 48];
 
-/** A number for the task named `group.index`, or -1 for any other name. A pattern takes five times as long. */
-function placeOf(task: string): number {
+const UNPLACED = { group: -1, index: 0 };
+
+/** Reads a task's name as `group.index`, if it is one. A pattern takes five times as long. */
+function placeOf(task: string): typeof UNPLACED {
   let group = -1;
   let index = 0;
   for (let at = 0; at < task.length; at++) {
     const code = task.charCodeAt(at);
     if (code >= ZERO && code <= ZERO + 9) index = index * 10 + code - ZERO;
-    else if (code !== DOT || group >= 0) return -1;
+    else if (code !== DOT || group >= 0) return UNPLACED;
     else [group, index] = [index, 0];
   }
-  return group >= 0 && group < MOST_GROUPS && index < PLACES_A_GROUP ? group * PLACES_A_GROUP + index : -1;
+  return group >= 0 && group < MOST_GROUPS && index < PLACES_A_GROUP ? { group, index } : UNPLACED;
 }
 
 /** The work that a container did itself, apart from what it resumed from. */

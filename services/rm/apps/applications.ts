@@ -136,9 +136,10 @@ export class Applications {
     this.#byId.delete(app.id);
     if (!app.record.rejection) admission.leave(app);
     for (const node of app.nodes) {
-      node.apps.delete(app);
+      node.apps--;
       nodeAdmin.finishDrain(node);
     }
+    app.nodes.clear();
     context.store.drop(app.id);
     this.answerSubmitters(app);
   }

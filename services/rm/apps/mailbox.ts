@@ -1,3 +1,4 @@
+import { appended, NONE } from "../../../shared/protocol/lists.ts";
 import type { ContainerStatus, NodeUpdate } from "../../../shared/protocol/records.ts";
 import type { Container } from "../ledger/container.ts";
 
@@ -5,14 +6,22 @@ import type { Container } from "../ledger/container.ts";
 export class Mailbox {
   readonly granted = new Set<Container>();
   /** Running containers that the AM may not know of. */
-  inherited: Container[] = [];
-  completed: ContainerStatus[] = [];
+  inherited: Container[] = NONE;
+  completed: ContainerStatus[] = NONE;
   /** Delivered in the last reply. The next new allocate acknowledges them. */
-  unacknowledged: ContainerStatus[] = [];
+  unacknowledged: ContainerStatus[] = NONE;
   /** Notices not yet delivered, and those withdrawn since the last reply. */
   readonly freshNotices = new Set<Container>();
   readonly cancelled = new Set<string>();
   readonly nodeUpdates = new Map<string, NodeUpdate>();
+
+  complete(status: ContainerStatus): void {
+    this.completed = appended(this.completed, status);
+  }
+
+  inherit(container: Container): void {
+    this.inherited = appended(this.inherited, container);
+  }
 
   get empty(): boolean {
     return (

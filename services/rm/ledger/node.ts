@@ -1,19 +1,31 @@
 import type { Kill } from "../../../shared/protocol/calls/nm-to-rm.ts";
 import type { Address } from "../../../shared/protocol/ids.ts";
+import { appended } from "../../../shared/protocol/lists.ts";
 import type { NodeState } from "../../../shared/protocol/records.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
-import type { App } from "../apps/app.ts";
 import type { Container } from "./container.ts";
 import type { Hold } from "./hold.ts";
 import type { Partition } from "./partition.ts";
 import { Tally } from "./tally.ts";
 
 export class Node {
+  // Every beat reads these, so they lie together.
+  state: NodeState = "NEW";
+  life = 0;
+  heardMs = 0;
+  /** Sent in every reply until the NM reports the container as ended. */
+  kills: Map<string, Kill> | undefined;
+  /** Completions that the NM may now forget. */
+  forgettable: string[] | undefined;
+  /** Whether the NM has yet to hear of a new size. */
+  resized = false;
+  readonly partition: Partition;
+  responseId = 0;
+  address: Address = "";
+
   /** The host's name. */
   readonly id: string;
   readonly rack: string;
-  readonly partition: Partition;
-  state: NodeState = "NEW";
   size: Resource;
   /** Live containers, and those in `dying`. */
   readonly used = new Tally();
@@ -29,19 +41,8 @@ export class Node {
   counted: Resource | undefined;
   /** For a policy's own use: the ledger's version at which it last found nothing to do here. */
   settledAt = -1;
-
-  address: Address = "";
-  life = 0;
-  heardMs = 0;
-  responseId = 0;
-  /** Sent in every reply until the NM reports the container as ended. */
-  readonly kills = new Map<string, Kill>();
-  /** Completions that the NM may now forget. */
-  forgettable: string[] = [];
-  /** Whether the NM has yet to hear of a new size. */
-  resized = false;
-  /** Unfinished apps that have run here. A drain waits for them, since they may need the node's files. */
-  readonly apps = new Set<App>();
+  /** How many unfinished apps have run here. A drain waits for them, since they may need the node's files. */
+  apps = 0;
 
   constructor(id: string, rack: string, partition: Partition, size: Resource) {
     this.id = id;
@@ -67,6 +68,23 @@ export class Node {
   /** What is free, or will be without a further notice or kill. */
   get clearing(): Resource {
     return { memory: this.freeMemory + this.dying.memory, vcores: this.freeVcores + this.dying.vcores };
+  }
+
+  get hasOrders(): boolean {
+    return this.kills !== undefined || this.forgettable !== undefined || this.resized;
+  }
+
+  orderKill(kill: Kill): void {
+    this.kills ??= new Map();
+    this.kills.set(kill.containerId, kill);
+  }
+
+  confirmKill(containerId: string): void {
+    if (this.kills?.delete(containerId) && this.kills.size === 0) this.kills = undefined;
+  }
+
+  letForget(containerId: string): void {
+    this.forgettable = appended(this.forgettable, containerId);
   }
 
   /** Whether its NM is still registered. */

@@ -101,7 +101,7 @@ export class NodeAdmin {
   }
 
   finishDrain(node: Node): void {
-    if (node.state === "DECOMMISSIONING" && node.apps.size === 0) this.#rm.nodes.step(node, "DECOMMISSION");
+    if (node.state === "DECOMMISSIONING" && node.apps === 0) this.#rm.nodes.step(node, "DECOMMISSION");
   }
 }
 

@@ -63,7 +63,7 @@ export class Nodes {
   /** No confirmation will come for the kills sent to this NM. */
   writeOff(node: Node): void {
     const { containers } = this.#rm;
-    for (const id of node.kills.keys()) {
+    for (const id of node.kills?.keys() ?? []) {
       const container = containers.get(id);
       if (container) containers.confirm(container);
     }

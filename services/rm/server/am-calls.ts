@@ -2,17 +2,17 @@ import type { amToRm } from "../../../shared/protocol/calls/am-to-rm.ts";
 import { Refusal } from "../../../shared/protocol/errors.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
 import { type Address, appOfAttempt, parseContainerId } from "../../../shared/protocol/ids.ts";
+import { NONE } from "../../../shared/protocol/lists.ts";
 import { nextResponseId, type ReplyBody, type RequestBody } from "../../../shared/protocol/messages.ts";
 import { ANY } from "../../../shared/protocol/records.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
-import type { Listener } from "../../../shared/runtime/actor.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { App } from "../apps/app.ts";
 import { prepareAsks, withdrawAsks } from "../apps/ask-table.ts";
 import type { Attempt } from "../apps/attempt.ts";
 import { Mailbox } from "../apps/mailbox.ts";
 import { maxAllocation } from "../apps/sizes.ts";
-import { preemptionMessage, repeatsNotices } from "./preemption-message.ts";
+import { preemptionMessage } from "./preemption-message.ts";
 import type { Handlers } from "./server.ts";
 
 export const amCalls: Handlers<typeof amToRm> = {
@@ -53,7 +53,9 @@ export const amCalls: Handlers<typeof amToRm> = {
     apply(rm, attempt, body);
     const { mailbox } = attempt.app;
     const grants =
-      attempt.state === "RUNNING" ? [...mailbox.granted].map((one) => rm.containers.fetch(one)) : [];
+      attempt.state === "RUNNING" && mailbox.granted.size > 0
+        ? Array.from(mailbox.granted, (one) => rm.containers.fetch(one))
+        : NONE;
     if (grants.length > 0) mailbox.granted.clear();
     // A fault that waits for a fetch strikes between these two, and its kill shares the grant's reply.
     rm.context.defer(() => {
@@ -97,7 +99,7 @@ function registered(attempt: Attempt): Attempt {
 /** Checks the whole call first, so that a refused one changes nothing. */
 function apply(rm: ActiveRm, attempt: Attempt, body: RequestBody<"allocate">): void {
   const { app, blacklist } = attempt;
-  const { ask, release = [], blacklistRequest, progress } = body;
+  const { ask, release = NONE, blacklistRequest, progress } = body;
   const applyAsks = ask?.length ? prepareAsks(rm, attempt, ask) : undefined;
   if (blacklistRequest?.blacklistAdditions?.includes(ANY)) {
     throw new Refusal("InvalidResourceBlacklistRequestException", "* cannot be blacklisted");
@@ -111,7 +113,7 @@ function apply(rm: ActiveRm, attempt: Attempt, body: RequestBody<"allocate">): v
 
   if (progress !== undefined) app.progress = Math.min(1, Math.max(0, progress || 0));
   rm.containers.acknowledge(app.mailbox.unacknowledged);
-  app.mailbox.unacknowledged = [];
+  app.mailbox.unacknowledged = NONE;
   for (const id of release) {
     const container = rm.containers.get(id);
     if (container) rm.containers.end(container, "RELEASED", ExitStatus.ABORTED, "Released");
@@ -143,15 +145,16 @@ function news(
     responseId,
     allocatedContainers: grants,
     completedContainersStatuses: completed,
-    containersFromPreviousAttempts: inherited.filter(({ status }) => !status).map(({ grant }) => grant),
-    updatedNodes: nodeUpdates.size > 0 ? [...nodeUpdates.values()] : [],
+    containersFromPreviousAttempts:
+      inherited.length > 0 ? inherited.filter(({ status }) => !status).map(({ grant }) => grant) : NONE,
+    updatedNodes: nodeUpdates.size > 0 ? [...nodeUpdates.values()] : NONE,
     availableResources: headroom(app),
     numClusterNodes: rm.nodes.activeCount,
     preemptionMessage: preemptionMessage(rm, app),
   };
   mailbox.unacknowledged = completed;
-  mailbox.completed = [];
-  if (inherited.length > 0) mailbox.inherited = [];
+  mailbox.completed = NONE;
+  mailbox.inherited = NONE;
   if (nodeUpdates.size > 0) nodeUpdates.clear();
   return reply;
 }
@@ -166,17 +169,4 @@ function headroom(app: App): Resource {
   room.memory = Math.max(0, Math.floor(left("memory")));
   room.vcores = Math.max(0, Math.floor(left("vcores")));
   return room;
-}
-
-export function amListener(rm: ActiveRm, peer: Address): Listener | undefined {
-  const attempt = rm.attempts.get(peer);
-  if (!attempt) return undefined;
-  const { app } = attempt;
-  return {
-    hearQuietly(nowMs) {
-      if (attempt.state !== "RUNNING" || !app.mailbox.empty || !rm.inOffice(nowMs)) return false;
-      attempt.heardMs = nowMs;
-      return !repeatsNotices(rm, app);
-    },
-  };
 }

@@ -1,8 +1,7 @@
 import type { nmToRm } from "../../../shared/protocol/calls/nm-to-rm.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
-import type { Address } from "../../../shared/protocol/ids.ts";
+import { NONE } from "../../../shared/protocol/lists.ts";
 import { nextResponseId, type ReplyBody, type RequestBody } from "../../../shared/protocol/messages.ts";
-import type { Listener } from "../../../shared/runtime/actor.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import { describe } from "../apps/sizes.ts";
 import { Node } from "../ledger/node.ts";
@@ -114,33 +113,19 @@ function disown(node: Node, containerId: string, previous = node): void {
     exitStatus: ExitStatus.ABORTED,
     diagnostics: "The RM no longer has this container",
   };
-  node.kills.set(containerId, previous.kills.get(containerId) ?? unknown);
+  node.orderKill(previous.kills?.get(containerId) ?? unknown);
 }
 
 function instructions(node: Node): ReplyBody<"nodeHeartbeat"> {
   const { forgettable, resized } = node;
   node.responseId = nextResponseId(node.responseId);
-  node.forgettable = [];
+  node.forgettable = undefined;
   node.resized = false;
   return {
     responseId: node.responseId,
     nodeAction: node.active ? "NORMAL" : "SHUTDOWN",
-    containersToCleanup: node.kills.size > 0 ? [...node.kills.values()] : [],
-    containersToBeRemovedFromNM: forgettable,
+    containersToCleanup: node.kills ? [...node.kills.values()] : NONE,
+    containersToBeRemovedFromNM: forgettable ?? NONE,
     resource: resized ? node.size : undefined,
-  };
-}
-
-export function nmListener(rm: ActiveRm, peer: Address): Listener | undefined {
-  const node = rm.nodes.at(peer);
-  if (!node) return undefined;
-  const { life } = node;
-  return {
-    hearQuietly(nowMs) {
-      if (node.state !== "RUNNING" || node.life !== life || !rm.inOffice(nowMs)) return false;
-      if (node.kills.size > 0 || node.forgettable.length > 0 || node.resized) return false;
-      node.heardMs = nowMs;
-      return rm.scheduling.quiet(node);
-    },
   };
 }

@@ -23,11 +23,14 @@ const HANDLERS: Record<Role, { [C in Call]?: Handler<C> }> = {
   rm: {},
 };
 
+/** Enough to give a reply again. It is overwritten in place, which spares the collector a reply for each beat. */
+type LastAnswer = { -readonly [Key in "life" | "n" | "body" | "error"]: Reply[Key] };
+
 /** Routes each request by who sent it. A repeat gets the same reply, and a superseded one is dropped. */
 export class Server {
   readonly #rm: ActiveRm;
   /** Of each AM and NM. Clients' calls are safe to repeat, so they need none. */
-  readonly #lastReplies = new Map<Address, Reply>();
+  readonly #lastReplies = new Map<Address, LastAnswer>();
 
   constructor(rm: ActiveRm) {
     this.#rm = rm;
@@ -38,7 +41,7 @@ export class Server {
     const role = roleOf(from);
     const last = this.#lastReplies.get(from);
     if (last && (life < last.life || (life === last.life && n <= last.n))) {
-      if (life === last.life && n === last.n) this.#rm.context.send(last);
+      if (life === last.life && n === last.n) this.#send(request, last.body, last.error);
       return;
     }
     try {
@@ -60,11 +63,22 @@ export class Server {
     body: ReplyBody<Call> | undefined,
     error: CallError | undefined,
   ): void {
-    const { context, epoch, attempts } = this.#rm;
-    const reply = replyTo(request, context.address, epoch, body, error);
-    if (role === "nm" || (role === "am" && attempts.get(request.from)))
-      this.#lastReplies.set(request.from, reply);
-    context.send(reply);
+    const { from, life, n } = request;
+    if (role === "nm" || (role === "am" && this.#rm.attempts.get(from))) {
+      const last = this.#lastReplies.get(from);
+      if (last) {
+        last.life = life;
+        last.n = n;
+        last.body = body;
+        last.error = error;
+      } else this.#lastReplies.set(from, { life, n, body, error });
+    }
+    this.#send(request, body, error);
+  }
+
+  #send(request: Request, body: ReplyBody<Call> | undefined, error: CallError | undefined): void {
+    const { context, epoch } = this.#rm;
+    context.send(replyTo(request, context.address, epoch, body, error));
   }
 
   forget(peer: Address): void {

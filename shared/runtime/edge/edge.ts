@@ -3,13 +3,12 @@ import type { Event, EventBody } from "../../protocol/events.ts";
 import { type Address, RUNNER, roleOf } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
 import type { Actor, Context, Journal, Launcher, Log, Store, Timer } from "../actor.ts";
+import { Line } from "../line.ts";
 import type { Host } from "./host.ts";
 import { Link, messageEvent } from "./link.ts";
-import { UNTOUCHED } from "./network.ts";
 import { StoreAccess, steppedLauncher } from "./services.ts";
-import type { Match } from "./triggers.ts";
-
-type Task = () => void;
+import { Step, type Task } from "./step.ts";
+import { StepTimer } from "./step-timer.ts";
 
 /** `held` is a step that waits for the fault director. */
 type Phase = "ready" | "stepping" | "held" | "ended";
@@ -19,45 +18,52 @@ export interface SteppingContext extends Context {
   run(task: Task): void;
 }
 
+/** Which actor an edge is for, and what that one alone has. */
+export interface Seat extends Pick<Context, "address" | "life" | "launcher" | "log"> {
+  /** In virtual time, of two timers that are due together the one of lower rank goes first. */
+  readonly rank?: number;
+}
+
 const NEVER: Timer = { cancel() {} };
 
 export class Edge<A extends Actor = Actor> implements SteppingContext {
+  // A simulation of thousands of actors waits on memory, so what every step reads comes first.
+  #idle: boolean | undefined;
+  #phase: Phase = "ready";
+  #paused = false;
+  readonly actor: A;
+  readonly #host: Host;
   readonly address: Address;
   readonly life: number;
+  #nowMs = 0;
+  #seq = 0;
+  #step: Step | undefined;
+  /** What came while the actor was not free. */
+  #waiting: { readonly input: Line<Task>; readonly timers: Line<Task> } | undefined;
+  #exitCode: number | undefined;
+  /** A standby RM hears every call, and leaves recording them to the active one. */
+  #standby: boolean;
+  readonly rank: number;
   readonly speed: number;
   readonly journal: Journal;
   readonly store: Store;
   readonly launcher: Launcher;
   readonly log: Log;
-  readonly actor: A;
-  readonly #host: Host;
   readonly #link: Link;
-  #phase: Phase = "ready";
-  #paused = false;
-  #idle: boolean | undefined;
-  /** A standby RM hears every call, and leaves recording them to the active one. */
-  #standby: boolean;
-  #nowMs = 0;
-  #seq = 0;
-  #exitCode: number | undefined;
-  #matches: Match[] = [];
-  readonly #deferred: Task[] = [];
-  readonly #outbox: (Message | Task)[] = [];
-  readonly #waitingInput: Task[] = [];
-  readonly #overdueTimers: Task[] = [];
 
-  constructor(host: Host, address: Address, life: number, create: (context: SteppingContext) => A) {
+  constructor(host: Host, seat: Seat, create: (context: SteppingContext) => A) {
     this.#host = host;
-    this.#link = new Link(host);
-    this.#standby = roleOf(address) === "rm";
-    this.address = address;
-    this.life = life;
+    this.#link = new Link(host, this);
+    this.#standby = roleOf(seat.address) === "rm";
+    this.address = seat.address;
+    this.life = seat.life;
+    this.rank = seat.rank ?? 0;
     this.speed = host.speed;
-    this.log = host.log;
+    this.log = seat.log;
     const access = new StoreAccess(this, host, this.#link);
     this.journal = access;
     this.store = access;
-    this.launcher = steppedLauncher(this, host.launcher);
+    this.launcher = steppedLauncher(this, seat.launcher);
     this.actor = create(this);
   }
 
@@ -84,7 +90,13 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   /** Runs the task as a step: now, or as soon as the actor is free. */
   run(task: Task): void {
-    this.#runOrQueue(task, this.#waitingInput);
+    if (this.ready) this.#take(task);
+    else this.#queue("input", task);
+  }
+
+  ring(timer: StepTimer): void {
+    if (!this.ready) this.#queue("timers", () => timer.callback?.());
+    else if (timer.callback) this.#take(timer.callback);
   }
 
   beat(): void {
@@ -97,12 +109,16 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
   /** Takes a message off the wire. Faults act at this end, since only it knows which RM `rm` stands for. */
   receive(message: Message): void {
     if (this.ended) return;
+    const host = this.#host;
+    const recorded = !this.#standby && (host.recordMessages || host.isOutside(message.from));
+    if (recorded || host.network.rules.length > 0) this.#receiveOverLink(message, recorded);
+    else this.#accept(message);
+  }
+
+  #receiveOverLink(message: Message, recorded: boolean): void {
     const arrivals = this.#link.arrivals(message.from, this.address, message);
-    if (!this.#standby && (this.#host.recordMessages || this.#host.isOutside(message.from))) {
-      this.run(() => this.emit(messageEvent(message, arrivals)));
-    }
-    if (arrivals === UNTOUCHED) this.#accept(message);
-    else this.#link.carry(arrivals, () => this.#accept(message));
+    if (recorded) this.run(() => this.emit(messageEvent(message, arrivals)));
+    this.#link.carry(arrivals, () => this.#accept(message));
   }
 
   /** Ends the life in good order. */
@@ -131,7 +147,7 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   /** Runs the task in its turn among this step's sends. */
   onRelease(task: Task): void {
-    this.#outbox.push(task);
+    this.#open.outbox.push(task);
   }
 
   // What the actor calls.
@@ -141,10 +157,11 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
   }
 
   send(message: Message): void {
-    if (!this.#host.isOutside(message.to)) {
-      this.#outbox.push(message);
-      return;
-    }
+    if (this.#host.isOutside(message.to)) this.#sendOverLink(message);
+    else this.#open.outbox.push(message);
+  }
+
+  #sendOverLink(message: Message): void {
     const arrivals = this.#link.arrivals(this.address, message.to, message);
     this.emit(messageEvent(message, arrivals));
     this.onRelease(() => this.#link.carry(arrivals, () => this.#host.transmit(message)));
@@ -158,27 +175,16 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
     event.seq = ++this.#seq;
     if (event.type === "rm") this.#standby = event.state === "standby";
     this.#host.record(event);
-    if (this.#host.triggers.armed.length > 0) this.#host.triggers.collect(event, this.#matches);
+    if (this.#host.triggers.armed.length > 0) this.#host.triggers.collect(event, this.#open.matches);
   }
 
   after(delayMs: number, callback: Task): Timer {
     if (delayMs === Infinity) return NEVER;
-    let cancelled = false;
-    const fire = () => {
-      if (!cancelled) callback();
-    };
-    const atMs = this.#nowMs + Math.max(0, Math.ceil(delayMs));
-    const timer = this.#host.at(atMs, () => this.#runOrQueue(fire, this.#overdueTimers));
-    return {
-      cancel() {
-        cancelled = true;
-        timer.cancel();
-      },
-    };
+    return new StepTimer(this.#host, this, this.#nowMs + Math.max(0, Math.ceil(delayMs)), callback);
   }
 
   defer(callback: Task): void {
-    this.#deferred.push(callback);
+    this.#open.deferred.push(callback);
   }
 
   beatEvery(periodMs: number): void {
@@ -191,28 +197,39 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   // A step.
 
+  get #open(): Step {
+    this.#step ??= Step.open();
+    return this.#step;
+  }
+
   #accept(message: Message): void {
     if (this.ready) {
       this.#begin();
       this.actor.receive(message);
       this.#finish();
-    } else if (this.ended) {
+    } else this.#acceptWhileBusy(message);
+  }
+
+  #acceptWhileBusy(message: Message): void {
+    if (this.ended) {
       const successor = this.#host.successor?.(this.address);
       if (successor && successor !== this) successor.#accept(message);
     } else if (this.#phase === "held" && !this.#paused && message.from === RUNNER) {
       this.#nowMs = this.#host.now();
       this.actor.receive(message);
-    } else {
-      this.#waitingInput.push(() => this.actor.receive(message));
-    }
+    } else this.#queue("input", () => this.actor.receive(message));
   }
 
-  #runOrQueue(task: Task, queue: Task[]): void {
-    if (this.ready) {
-      this.#begin();
-      task();
-      this.#finish();
-    } else if (!this.ended) queue.push(task);
+  #take(task: Task): void {
+    this.#begin();
+    task();
+    this.#finish();
+  }
+
+  #queue(kind: "input" | "timers", task: Task): void {
+    if (this.ended) return;
+    this.#waiting ??= { input: new Line(), timers: new Line() };
+    this.#waiting[kind].push(task);
   }
 
   #begin(): void {
@@ -223,18 +240,19 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   #finish(): void {
     this.#close();
-    if (this.#waitingInput.length > 0 || this.#overdueTimers.length > 0) this.#catchUp();
+    if (this.#waiting) this.#catchUp();
   }
 
   /** Triggers come first, then what was deferred, which may trigger more, and the sends last. */
   #close(): void {
-    while (this.#matches.length === 0 && this.#deferred.length > 0) this.#deferred.shift()?.();
-    if (this.#matches.length === 0) {
-      this.#release();
-      return;
+    const step = this.#open;
+    while (step.matches.length === 0) {
+      const task = step.deferred.shift();
+      if (task) task();
+      else return this.#release(step);
     }
-    const matches = this.#matches;
-    this.#matches = [];
+    const { matches } = step;
+    step.matches = [];
     this.#phase = "held";
     this.#host.matched(matches, () => this.#proceed());
   }
@@ -245,15 +263,15 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
     this.#finish();
   }
 
-  #release(): void {
+  #release(step: Step): void {
     if (this.#exitCode !== undefined) this.emit({ type: "stop" });
-    if (this.#outbox.length > 0) {
-      for (const item of this.#outbox) {
-        if (typeof item === "function") item();
-        else this.#host.transmit(item);
-      }
-      this.#outbox.length = 0;
+    for (let item = step.outbox.shift(); item; item = step.outbox.shift()) {
+      if (typeof item === "function") item();
+      else this.#host.transmit(item);
     }
+    this.#step = undefined;
+    // A life's `stop` can match a trigger, which is then too late to act.
+    if (step.matches.length === 0) step.close();
     if (this.ended) return;
     this.#phase = this.#exitCode === undefined ? "ready" : "ended";
     if (this.#exitCode !== undefined) this.#host.exited(this, this.#exitCode);
@@ -261,12 +279,14 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   /** Input goes before overdue timers, so that a late actor does not take its peers for dead. */
   #catchUp(): void {
-    while (this.ready) {
-      const task = this.#waitingInput.shift() ?? this.#overdueTimers.shift();
-      if (!task) return;
-      this.#begin();
-      task();
-      this.#close();
+    while (this.ready && this.#waiting) {
+      const task = this.#waiting.input.shift() ?? this.#waiting.timers.shift();
+      if (!task) this.#waiting = undefined;
+      else {
+        this.#begin();
+        task();
+        this.#close();
+      }
     }
   }
 }

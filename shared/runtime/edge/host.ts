@@ -1,8 +1,8 @@
-/** What a runtime gives the edge of each actor. */
+/** What a runtime gives the edges of its actors. */
 import type { Event } from "../../protocol/events.ts";
 import type { Address } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
-import type { Journal, Launcher, Log, Store, Timer } from "../actor.ts";
+import type { Journal, Store, Timer } from "../actor.ts";
 import type { Edge } from "./edge.ts";
 import type { Network } from "./network.ts";
 import type { Match, Triggers } from "./triggers.ts";
@@ -12,9 +12,7 @@ export interface Host {
   readonly speed: number;
   readonly journal: Journal;
   readonly store: Store;
-  readonly launcher: Launcher;
-  readonly log: Log;
-  /** The faults in force. All the edges of a process can share these two. */
+  /** The faults in force. */
   readonly network: Network;
   readonly triggers: Triggers;
   /** Whether to record messages between our own actors too. */
@@ -23,7 +21,7 @@ export interface Host {
   isOutside(peer: Address): boolean;
   /** Whole scenario milliseconds that never go back. */
   now(): number;
-  at(atMs: number, callback: () => void): Timer;
+  at(atMs: number, callback: () => void, owner: Edge): Timer;
   /** Calls `edge.beat()` once in each period from now on. */
   beatEvery(edge: Edge, periodMs: number): void;
   /** A step's events are all recorded before its first message is transmitted. */

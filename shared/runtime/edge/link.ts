@@ -2,17 +2,20 @@ import type { MessageEvent } from "../../protocol/events.ts";
 import type { Address } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
 import type { Work } from "../../protocol/work.ts";
+import type { Edge } from "./edge.ts";
 import type { Host } from "./host.ts";
 import { type Arrivals, type Passage, UNTOUCHED } from "./network.ts";
 
 /** One actor's attachment to the network. */
 export class Link {
   readonly #host: Host;
+  readonly #edge: Edge;
   #drawnAtMs = -1;
   #draws = 0;
 
-  constructor(host: Host) {
+  constructor(host: Host, edge: Edge) {
     this.#host = host;
+    this.#edge = edge;
   }
 
   arrivals(from: Address, to: Address, { kind, call }: Pick<Passage, "kind" | "call">): Arrivals {
@@ -28,7 +31,7 @@ export class Link {
   carry(arrivals: Arrivals, arrived: () => void): void {
     for (const delayMs of arrivals) {
       if (delayMs === 0) arrived();
-      else this.#host.at(this.#host.now() + delayMs, arrived);
+      else this.#host.at(this.#host.now() + delayMs, arrived, this.#edge);
     }
   }
 }

@@ -66,7 +66,8 @@ export class StoreAccess implements Journal, Store {
       settled = true;
     };
     const giveUpLater = () => {
-      this.#host.at(this.#host.now() + patience(this.#host, STORE_TIMEOUT_MS), () => settle(silence));
+      const atMs = this.#host.now() + patience(this.#host, STORE_TIMEOUT_MS);
+      this.#host.at(atMs, () => settle(silence), this.#edge);
     };
     const answer = (result: Result) => {
       const arrivals = this.#link.arrivals(STORE, this.#edge.address, REPLY);

@@ -47,7 +47,7 @@ export class LiveHost {
   readonly #bundles: Bundles | undefined;
   readonly #residents = new Map<Address, Resident>();
   readonly #outsiders = new Set<Address>();
-  readonly #shared: Omit<Host, "launcher" | "log">;
+  readonly #shared: Host;
 
   constructor(options: LiveHostOptions) {
     const { connection, subjects, clock, outbox, lanes, matched, recordMessages } = options;
@@ -95,7 +95,7 @@ export class LiveHost {
     create: (context: SteppingContext) => A,
   ): Edge<A> {
     this.drop(address);
-    const edge = new Edge({ ...this.#shared, ...services }, address, life, create);
+    const edge = new Edge(this.#shared, { address, life, ...services }, create);
     const isRm = roleOf(address) === "rm";
     const resident: Resident = { edge, stopListening: [], stopBeating: undefined, standby: isRm };
     const receiver = this.#receiver(resident);

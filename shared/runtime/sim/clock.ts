@@ -1,8 +1,9 @@
 /** Virtual time. Within one millisecond timers come first, then beats; what each sets off is done before the next. */
 import type { Message } from "../../protocol/messages.ts";
 import type { Timer } from "../actor.ts";
+import { Line } from "../line.ts";
 import { type Beater, Ring } from "./ring.ts";
-import { type TimerOwner, Timers } from "./timers.ts";
+import { Timers } from "./timers.ts";
 
 /** Far more than the start of the largest cluster takes. */
 const MOST_STEPS_IN_AN_INSTANT = 5_000_000;
@@ -18,8 +19,7 @@ export class Clock {
   readonly #driven: Driven;
   readonly #timers = new Timers();
   readonly #rings: Ring[] = [];
-  readonly #posted: (Message | (() => void) | undefined)[] = [];
-  #postedCount = 0;
+  readonly #posted = new Line<Message | (() => void)>();
   #stepsThisInstant = 0;
   #halted = false;
 
@@ -29,11 +29,11 @@ export class Clock {
 
   /** Queues something that takes no time. */
   post(item: Message | (() => void)): void {
-    this.#posted[this.#postedCount++] = item;
+    this.#posted.push(item);
   }
 
-  at(atMs: number, owner: TimerOwner, callback: () => void): Timer {
-    return this.#timers.set(Math.max(atMs, this.nowMs), owner, callback);
+  at(atMs: number, rank: number, callback: () => void): Timer {
+    return this.#timers.set(Math.max(atMs, this.nowMs), rank, callback);
   }
 
   ring(periodMs: number): Ring {
@@ -90,15 +90,11 @@ export class Clock {
   }
 
   #drain(): void {
-    const posted = this.#posted;
-    for (let index = 0; index < this.#postedCount; index++) {
-      const item = posted[index];
-      posted[index] = undefined;
+    for (let item = this.#posted.shift(); item; item = this.#posted.shift()) {
       this.#moveTo(this.nowMs);
       if (typeof item === "function") item();
-      else if (item) this.#driven.deliver(item);
+      else this.#driven.deliver(item);
     }
-    this.#postedCount = 0;
   }
 
   #moveTo(atMs: number): void {

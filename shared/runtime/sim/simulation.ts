@@ -13,7 +13,6 @@ import { Clock } from "./clock.ts";
 import { KILLED_CODE, Processes } from "./processes.ts";
 import type { Beater, Ring } from "./ring.ts";
 import { MemoryJournal, MemoryStore } from "./storage.ts";
-import type { TimerOwner } from "./timers.ts";
 
 /** Copies what would cross a process boundary, the way that the live runtime would. */
 export interface Transcoder {
@@ -32,12 +31,6 @@ export interface SimulationOptions {
   transcoder?: Transcoder | undefined;
 }
 
-/** One life of an actor. */
-interface Tenant extends TimerOwner {
-  readonly edge: Edge;
-  beat: { ring: Ring; beater: Beater } | undefined;
-}
-
 const ignore = () => {};
 const SILENT: Log = { debug: ignore, info: ignore, warn: ignore, error: ignore };
 
@@ -52,31 +45,31 @@ export class Simulation {
     kill: (attempt) => this.kill(attempt),
   });
   readonly #options: SimulationOptions;
-  readonly #network: Network;
-  readonly #journal: MemoryJournal;
-  readonly #store: MemoryStore;
-  readonly #tenants = new Map<Address, Tenant>();
+  readonly #host: Host;
+  /** The life that each address has now. */
+  readonly #edges = new Map<Address, Edge>();
+  readonly #beats = new Map<Address, { ring: Ring; beater: Beater }>();
   readonly #lives = new Map<Address, number>();
   #spawned = 0;
   #rms: Edge[] = [];
   readonly #activeRms = new Set<Address>();
 
   constructor(options: SimulationOptions) {
-    const copy = options.transcoder?.value ?? ((value: unknown) => value);
     this.#options = options;
-    this.#network = new Network(options.seed);
-    this.#journal = new MemoryJournal(copy);
-    this.#store = new MemoryStore(copy);
+    this.#host = this.#createHost();
   }
 
   /** Starts the next life at an address, after whatever is already queued. */
   spawn<A extends Actor>(address: Address, create: (context: SteppingContext) => A): Edge<A> {
     const life = (this.#lives.get(address) ?? 0) + 1;
     this.#lives.set(address, life);
-    const host = this.#hostFor(address, () => tenant);
-    const edge = new Edge(host, address, life, create);
-    const tenant: Tenant = { edge, rank: this.#spawned++, timersSet: 0, beat: undefined };
-    this.#tenants.set(address, tenant);
+    const launcher = this.processes.launcherOn(address);
+    const edge = new Edge(
+      this.#host,
+      { address, life, rank: this.#spawned++, launcher, log: SILENT },
+      create,
+    );
+    this.#edges.set(address, edge);
     if (roleOf(address) === "rm") this.#rms = [...this.#rms, edge];
     // Paused until its turn, so that no input comes before its first step.
     edge.pause();
@@ -86,114 +79,112 @@ export class Simulation {
   }
 
   isUp(address: Address): boolean {
-    return this.#tenants.has(address);
+    return this.#edges.has(address);
   }
 
   kill(address: Address): void {
-    this.#tenants.get(address)?.edge.kill();
+    this.#edges.get(address)?.kill();
     this.#evict(address, KILLED_CODE);
   }
 
   pause(address: Address): void {
-    this.#tenants.get(address)?.edge.pause();
+    this.#edges.get(address)?.pause();
     this.#forgetListeners();
   }
 
   resume(address: Address): void {
-    const edge = this.#tenants.get(address)?.edge;
+    const edge = this.#edges.get(address);
     this.clock.post(() => edge?.resume());
   }
 
   setNetwork(rules: readonly NetworkRule[]): void {
-    this.#network.rules = rules;
+    this.#host.network.rules = rules;
     this.#forgetListeners();
   }
 
-  #hostFor(address: Address, tenant: () => Tenant): Host {
+  #createHost(): Host {
     const { clock } = this;
-    const { transcoder, record } = this.#options;
+    const { seed, transcoder, record, matched, recordMessages = false } = this.#options;
+    const copy = transcoder?.value ?? ((value: unknown) => value);
     return {
       speed: 0,
-      journal: this.#journal,
-      store: this.#store,
-      launcher: this.processes.launcherOn(address),
-      log: SILENT,
-      network: this.#network,
+      journal: new MemoryJournal(copy),
+      store: new MemoryStore(copy),
+      network: new Network(seed),
       triggers: this.triggers,
-      recordMessages: this.#options.recordMessages ?? false,
-      isOutside: this.#nobody,
-      now: this.#now,
-      at: (atMs, callback) => clock.at(atMs, tenant(), callback),
-      beatEvery: (_, periodMs) => this.#beatEvery(tenant(), periodMs),
-      record: roleOf(address) === "rm" ? this.#recordFromRm : record,
-      transmit: transcoder ? (message) => clock.post(transcoder.message(message)) : this.#transmit,
+      recordMessages,
+      isOutside: () => false,
+      now: () => clock.nowMs,
+      at: (atMs, callback, { rank }) => clock.at(atMs, rank, callback),
+      beatEvery: (edge, periodMs) => this.#beatEvery(edge, periodMs),
+      record: (event) => {
+        if (event.type === "rm") this.#rmChanged(event.actor, event.state === "active");
+        record(event);
+      },
+      transmit: (message) => clock.post(transcoder ? transcoder.message(message) : message),
       matched: (matches, proceed) => {
-        this.#options.matched(matches);
+        matched(matches);
         clock.post(proceed);
       },
-      exited: (_, code) => this.#evict(address, code),
-      successor: () => this.#tenants.get(address)?.edge,
+      exited: ({ address }, code) => this.#evict(address, code),
+      successor: (address) => this.#edges.get(address),
     };
   }
 
-  // Shared by every host, so that the calls to them stay monomorphic.
-  readonly #nobody = () => false;
-  readonly #now = () => this.clock.nowMs;
-  readonly #transmit = (message: Message) => this.clock.post(message);
-  readonly #recordFromRm = (event: Event) => {
-    if (event.type === "rm") {
-      if (event.state === "active") this.#activeRms.add(event.actor);
-      else this.#activeRms.delete(event.actor);
-      this.#forgetListeners();
-    }
-    this.#options.record(event);
-  };
+  #rmChanged(address: Address, active: boolean): void {
+    if (active) this.#activeRms.add(address);
+    else this.#activeRms.delete(address);
+    this.#forgetListeners();
+  }
 
   #deliver(message: Message): void {
     if (message.to === RM) for (const rm of this.#rms) rm.receive(message);
-    else this.#tenants.get(message.to)?.edge.receive(message);
+    else this.#edges.get(message.to)?.receive(message);
   }
 
   #evict(address: Address, code: number): void {
-    const tenant = this.#tenants.get(address);
-    if (!tenant) return;
-    this.#tenants.delete(address);
-    tenant.beat?.ring.remove(tenant.beat.beater);
-    tenant.beat = undefined;
+    const edge = this.#edges.get(address);
+    if (!edge) return;
+    this.#edges.delete(address);
+    this.#stopBeating(address);
     if (roleOf(address) === "rm") {
-      this.#rms = this.#rms.filter((rm) => rm !== tenant.edge);
-      this.#activeRms.delete(address);
-      this.#forgetListeners();
+      this.#rms = this.#rms.filter((rm) => rm !== edge);
+      this.#rmChanged(address, false);
     }
     const tellLauncher = this.processes.ended(address, code);
     if (tellLauncher) this.clock.post(tellLauncher);
   }
 
-  #beatEvery(tenant: Tenant, periodMs: number): void {
-    const { edge } = tenant;
+  #beatEvery(edge: Edge, periodMs: number): void {
     const ring = this.clock.ring(Math.max(1, Math.round(periodMs)));
     const phaseMs = beatPhaseMs(this.#options.seed, edge.address, ring.periodMs);
-    tenant.beat?.ring.remove(tenant.beat.beater);
-    tenant.beat = { ring, beater: { phaseMs, edge, listener: undefined } };
-    ring.add(tenant.beat.beater, this.clock.nowMs);
+    const beater = { phaseMs, edge, listener: undefined };
+    this.#stopBeating(edge.address);
+    this.#beats.set(edge.address, { ring, beater });
+    ring.add(beater, this.clock.nowMs);
+  }
+
+  #stopBeating(address: Address): void {
+    const beat = this.#beats.get(address);
+    beat?.ring.remove(beat.beater);
+    this.#beats.delete(address);
   }
 
   /** Beats may be skipped only on a clear link to the one RM that would answer them. */
   #listen(beater: Beater): void {
+    if (beater.listener?.current && beater.edge.ready) return;
     beater.listener = undefined;
     if (this.#options.everyBeat || this.#activeRms.size !== 1 || !beater.edge.ready) return;
     const { address } = beater.edge;
     let active: Edge | undefined;
     for (const rm of this.#rms) {
-      if (!rm.ready || this.#network.touches(address, rm.address)) return;
+      if (!rm.ready || this.#host.network.touches(address, rm.address)) return;
       if (this.#activeRms.has(rm.address)) active = rm;
     }
     beater.listener = active?.actor.listener?.(address);
   }
 
   #forgetListeners(): void {
-    for (const { beat } of this.#tenants.values()) {
-      if (beat) beat.beater.listener = undefined;
-    }
+    for (const { beater } of this.#beats.values()) beater.listener = undefined;
   }
 }

@@ -27,8 +27,7 @@ export function toyWorld(options = {}) {
       idle: hooks.idle,
       listener: hooks.listener,
     }));
-  const owner = { rank: -1, timersSet: 0 };
-  const at = (atMs, action) => simulation.clock.at(atMs, owner, action);
+  const at = (atMs, action) => simulation.clock.at(atMs, -1, action);
   const runUntil = (atMs) => {
     at(atMs, () => simulation.clock.halt());
     while (simulation.clock.advance(1000));
