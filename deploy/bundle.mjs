@@ -17,6 +17,7 @@ const ENTRIES = {
   index: "services/api/index.ts",
   am: "services/api/am.ts",
   host: "services/cluster/host.ts",
+  "simulation-worker": "services/api/simulation-worker.ts",
   "chaos-worker": "services/chaos/worker.ts",
 };
 

@@ -2,10 +2,10 @@ import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import type { Summary, Verdict } from "../checker/summary.ts";
-import { simulateScenario } from "../cluster/simulate.ts";
 import { checkRun } from "./check.ts";
 import { type Probe, type ProbeControls, probeScenario } from "./probe.ts";
 import { subfolders, worstOf } from "./several-runs.ts";
+import { simulateEach } from "./simulate-each.ts";
 
 const MOST_COMBINATIONS = 256;
 
@@ -39,28 +39,39 @@ export interface Comparison {
 export async function compare({
   vary,
   out,
+  jobs,
   onProgress,
   signal,
   ...input
 }: CompareOptions): Promise<Comparison> {
   // All are read first, so that a mistake in the last one costs no time and leaves no folder.
-  const variants: [Record<string, Value>, Scenario][] = [];
+  const loaded: [Record<string, Value>, Scenario][] = [];
   for (const settings of combinations(vary))
-    variants.push([settings, await loadScenario(varied(input, settings))]);
+    loaded.push([settings, await loadScenario(varied(input, settings))]);
   const folderFor = subfolders(out);
-  const comparison: Comparison = { verdict: "pass", runs: [], probes: [] };
-  for (const [index, [settings, scenario]] of variants.entries()) {
-    if (signal?.aborted) return { ...judged(comparison), verdict: "unknown" };
+  const variants = loaded.map(([settings, scenario], index) => {
     const label = Object.entries(settings)
       .map((pair) => pair.join("="))
       .join(" ");
-    const variant = { label, settings, folder: folderFor(index, label) };
-    const controls = { out: variant.folder, onProgress, signal };
-    if (scenario.apps.length === 0)
-      comparison.probes.push({ ...variant, probe: await probeScenario(scenario, controls) });
-    else comparison.runs.push({ ...variant, summary: await simulateScenario(scenario, controls) });
+    return { scenario, variant: { label, settings, folder: folderFor(index, label) } };
+  });
+  const controls = { jobs, onProgress, signal };
+
+  const worked = variants.filter(({ scenario }) => scenario.apps.length > 0);
+  const outcomes = await simulateEach(
+    worked.map(({ scenario, variant }) => () => ({ scenario, out: variant.folder })),
+    controls,
+  );
+  const runs = worked.flatMap(({ variant }, index) =>
+    outcomes[index] ? { ...variant, summary: outcomes[index].summary } : [],
+  );
+  const probes: Comparison["probes"] = [];
+  for (const { scenario, variant } of variants) {
+    if (scenario.apps.length > 0 || signal?.aborted) continue;
+    probes.push({ ...variant, probe: await probeScenario(scenario, { ...controls, out: variant.folder }) });
   }
-  return judged(comparison);
+  const comparison = judged({ runs, probes });
+  return runs.length + probes.length < variants.length ? { ...comparison, verdict: "unknown" } : comparison;
 }
 
 /** Checks saved runs again, and puts them side by side. */

@@ -1,12 +1,12 @@
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
-import { Stopwatch } from "../checker/probe/stopwatch.ts";
 import { CLAIMANT, planProbe, type Trial } from "../checker/probe/trials.ts";
-import type { Remark, Summary, Verdict } from "../checker/summary.ts";
-import { simulateScenario } from "../cluster/simulate.ts";
+import type { Remark, Verdict } from "../checker/summary.ts";
 import type { RunControls } from "./controls.ts";
 import { subfolders, worstOf } from "./several-runs.ts";
+import { type EachControls, simulateEach } from "./simulate-each.ts";
+import type { Outcome } from "./simulation-job.ts";
 
 /** Times run from the moment that the leaf asks. */
 export interface LeafProbe {
@@ -37,16 +37,17 @@ export interface Probe {
   notes: string[];
 }
 
-export type ProbeControls = Omit<RunControls, "onEvent">;
+export type ProbeControls = EachControls & Pick<RunControls, "out">;
 
 /** Has each leaf in turn ask for its guarantee while the others fill the cluster. Any workload is left out. */
 export async function probe({
   out,
+  jobs,
   onProgress,
   signal,
   ...input
 }: ScenarioInput & ProbeControls): Promise<Probe> {
-  return probeScenario(await loadScenario(input), { out, onProgress, signal });
+  return probeScenario(await loadScenario(input), { out, jobs, onProgress, signal });
 }
 
 export async function probeScenario(base: Scenario, { out, ...controls }: ProbeControls): Promise<Probe> {
@@ -56,20 +57,23 @@ export async function probeScenario(base: Scenario, { out, ...controls }: ProbeC
     throw new InputError("there is no workload, and no leaf queue to probe; add --trace FILE, or apps");
   }
   const folderFor = subfolders(out);
-  const summaries: Summary[] = [];
-  const queues: [string, LeafProbe][] = [];
-  for (const [index, trial] of trials.entries()) {
-    const stopwatch = new Stopwatch();
-    const folder = trial.skipped ? undefined : folderFor(index, trial.queue);
-    const summary = trial.skipped
-      ? undefined
-      : await simulateScenario(trial.scenario(), { ...controls, out: folder, onEvent: stopwatch.observe });
-    if (summary) summaries.push(summary);
-    queues.push([trial.queue, { ...resultOf(trial, size.memory, stopwatch, summary), folder }]);
-    if (summary?.endReason === "interrupted") break;
-  }
+  const tried = trials.flatMap((trial, index) =>
+    trial.skipped ? [] : { trial, folder: folderFor(index, trial.queue) },
+  );
+  const jobs = tried.map(({ trial, folder }) => () => ({ scenario: trial.scenario(), out: folder }));
+  const outcomes = await simulateEach(jobs, controls);
+  const played = new Map(
+    outcomes.map((outcome, index) => [tried[index]?.trial, { ...outcome, folder: tried[index]?.folder }]),
+  );
+  const queues = trials
+    .filter((trial) => trial.skipped || played.has(trial))
+    .map((trial) => [trial.queue, resultOf(trial, size.memory, played.get(trial))]);
+  const summaries = outcomes.map(({ summary }) => summary);
   return {
-    verdict: worstOf(summaries.map(({ verdict }) => verdict)),
+    verdict: worstOf([
+      ...summaries.map(({ verdict }) => verdict),
+      outcomes.length < jobs.length ? "unknown" : "pass",
+    ]),
     policy: base.policy,
     containerMb: size.memory,
     waitMs,
@@ -79,19 +83,25 @@ export async function probeScenario(base: Scenario, { out, ...controls }: ProbeC
   };
 }
 
-function resultOf(trial: Trial, containerMb: number, stopwatch: Stopwatch, summary: Summary | undefined) {
-  const reached = summary !== undefined && stopwatch.containers >= trial.containers;
+function resultOf(
+  trial: Trial,
+  containerMb: number,
+  played?: Outcome & Pick<LeafProbe, "folder">,
+): LeafProbe {
+  const { summary, claim = { containers: 0 }, folder } = played ?? {};
+  const reached = summary !== undefined && claim.containers >= trial.containers;
   const claimant = summary?.jobs[CLAIMANT];
   const why =
     summary?.endReason === "interrupted" ? "the probe was interrupted" : (claimant?.because ?? claimant?.why);
   return {
     guaranteeMb: trial.guaranteeMb,
     wantedMb: trial.containers * containerMb,
-    gotMb: stopwatch.containers * containerMb,
+    gotMb: claim.containers * containerMb,
     reached,
-    firstContainerMs: stopwatch.firstMs,
-    tookMs: stopwatch.mostMs,
+    firstContainerMs: claim.firstMs,
+    tookMs: claim.mostMs,
     preempted: (summary?.preemption.killed ?? 0) + (summary?.preemption.yielded ?? 0),
     why: reached ? undefined : (trial.skipped ?? why),
+    folder,
   };
 }

@@ -93,3 +93,10 @@ export function positiveNumber(text: string): number {
   if (value > 0 && Number.isFinite(value)) return value;
   throw new InvalidArgumentError("Give a number above 0.");
 }
+
+export interface JobsFlag {
+  jobs?: number;
+}
+
+export const jobsOption = (what: string) =>
+  new Option("--jobs <n>", `${what} at once (default: one for each core)`).argParser(integerIn(1, 256));

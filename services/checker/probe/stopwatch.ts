@@ -1,12 +1,16 @@
 import type { Event } from "../../../shared/protocol/events.ts";
 import { CLAIMANT } from "./trials.ts";
 
+/** The most containers that the claimant has had at once, when it first had that many, and when it had one. */
+export interface Claim {
+  containers: number;
+  mostMs?: number;
+  firstMs?: number;
+}
+
 /** Times a trial's claimant from its submission. */
 export class Stopwatch {
-  /** The most containers that it has had at once, and when it first had that many. */
-  containers = 0;
-  mostMs: number | undefined;
-  firstMs: number | undefined;
+  readonly claim: Claim = { containers: 0 };
   #held = 0;
   #submittedMs: number | undefined;
 
@@ -15,9 +19,10 @@ export class Stopwatch {
     this.#submittedMs ??= event.t;
     if (event.type === "app") return;
     if (event.exit !== undefined) this.#held--;
-    if (event.to !== "ALLOCATED" || ++this.#held <= this.containers) return;
-    this.containers = this.#held;
-    this.mostMs = event.t - this.#submittedMs;
-    this.firstMs ??= this.mostMs;
+    const { claim } = this;
+    if (event.to !== "ALLOCATED" || ++this.#held <= claim.containers) return;
+    claim.containers = this.#held;
+    claim.mostMs = event.t - this.#submittedMs;
+    claim.firstMs ??= claim.mostMs;
   };
 }

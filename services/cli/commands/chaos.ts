@@ -2,6 +2,8 @@ import type { Command } from "commander";
 import { exitWith, interruption } from "../exit.ts";
 import {
   integerIn,
+  type JobsFlag,
+  jobsOption,
   positiveNumber,
   type ScenarioFlags,
   scenarioInput,
@@ -12,12 +14,11 @@ import {
 import { runFolderFor } from "../run-folder.ts";
 import { printResult } from "../terminal.ts";
 
-interface ChaosFlags extends ScenarioFlags {
+interface ChaosFlags extends ScenarioFlags, JobsFlag {
   seeds: number;
   failOn?: string[];
   live?: boolean;
   speed?: number;
-  jobs?: number;
   bail?: boolean;
 }
 
@@ -36,7 +37,7 @@ export function register(program: Command): void {
       commaSeparated,
     )
     .option("--bail", "stop at the first failure")
-    .option("--jobs <n>", "runs at once (default: one for each core)", integerIn(1, 256))
+    .addOption(jobsOption("runs"))
     .option("--live", "run real processes over NATS")
     .option(
       "--speed <n>",

@@ -3,6 +3,8 @@ import { InputError } from "../../../shared/scenario/input-error.ts";
 import type { Comparison } from "../../api/compare.ts";
 import { exitWith, interruption } from "../exit.ts";
 import {
+  type JobsFlag,
+  jobsOption,
   pairs,
   type ScenarioFlags,
   scenarioInput,
@@ -14,7 +16,7 @@ import { note, printResult } from "../terminal.ts";
 
 type Vary = Record<string, string[]>;
 
-interface CompareFlags extends ScenarioFlags {
+interface CompareFlags extends ScenarioFlags, JobsFlag {
   vary?: Vary;
   html?: string;
 }
@@ -25,6 +27,7 @@ export function register(program: Command): void {
     .argument("[runs...]", "without --vary: more run folders, to compare with the first")
     .option("--vary <key=a,b>", "the values to try for a --set key, or for hadoop; repeatable", varying)
     .option("--html <file>", "also write the comparison as one page")
+    .addOption(jobsOption("simulations"))
     .action(run);
   withExamples(
     command,
@@ -71,9 +74,9 @@ async function comparisonOf(
 ): Promise<Comparison> {
   const { compare, compareRuns } = await import("../../api/compare.ts");
   const { withProgress } = await import("../progress.ts");
-  const { vary, out } = flags;
+  const { vary, out, jobs } = flags;
   if (first === undefined || more.length === 0) {
-    const options = { ...scenarioInput(first, flags), vary: vary ?? {}, out, signal: interruption() };
+    const options = { ...scenarioInput(first, flags), vary: vary ?? {}, out, jobs, signal: interruption() };
     return withProgress((onProgress) => compare({ ...options, onProgress }));
   }
   if (vary || out || scenarioWords(undefined, flags).length > 0) {

@@ -3,13 +3,13 @@ import { formatCountOf, formatDuration, formatMemory, formatPercent } from "../.
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import { type LeafProbe, type Probe, probeScenario } from "../../api/probe.ts";
 import { exitWith, interruption } from "../exit.ts";
-import type { ScenarioFlags } from "../flags.ts";
+import type { JobsFlag, ScenarioFlags } from "../flags.ts";
 import { withProgress } from "../progress.ts";
 import { type Cell, table } from "../table.ts";
 import { colors, printResult, safe, section, verdictBadge } from "../terminal.ts";
 
-export async function probeAndPrint(scenario: Scenario, flags: ScenarioFlags): Promise<void> {
-  const controls = { out: flags.out, signal: interruption() };
+export async function probeAndPrint(scenario: Scenario, flags: ScenarioFlags & JobsFlag): Promise<void> {
+  const controls = { out: flags.out, jobs: flags.jobs, signal: interruption() };
   const probe = await withProgress((onProgress) => probeScenario(scenario, { ...controls, onProgress }));
   printResult(flags, probe, renderProbe);
   exitWith(probe.verdict);

@@ -1,12 +1,14 @@
 import type { Command } from "commander";
-import { type ScenarioFlags, withExamples, withScenarioFlags } from "../flags.ts";
+import { type JobsFlag, jobsOption, type ScenarioFlags, withExamples, withScenarioFlags } from "../flags.ts";
 
 export function register(program: Command): void {
   const command = program
     .command("sim")
     .description("run a scenario in virtual time; with no apps, test each queue's guarantee")
     .summary("run a scenario in virtual time");
-  withScenarioFlags(command, "write a run folder, new or empty").action(sim);
+  withScenarioFlags(command, "write a run folder, new or empty")
+    .addOption(jobsOption("with no apps, queues to test"))
+    .action(sim);
   withExamples(
     command,
     "usurp sim rebalance",
@@ -16,7 +18,7 @@ export function register(program: Command): void {
   );
 }
 
-async function sim(argument: string | undefined, flags: ScenarioFlags): Promise<void> {
+async function sim(argument: string | undefined, flags: ScenarioFlags & JobsFlag): Promise<void> {
   const { loadNamed, play } = await import("../play.ts");
   const scenario = await loadNamed("sim", argument, flags);
   if (scenario.apps.length === 0) return (await import("./probe.ts")).probeAndPrint(scenario, flags);

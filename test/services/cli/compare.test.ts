@@ -14,6 +14,8 @@ apps:
   - { name: shop, queue: b, at: 20s, am: { unmanaged: true }, tasks: [{ count: 4, duration: forever }] }
 `;
 
+const ENDLESS = { cluster: { nodes: "2x4GB" }, apps: [{ tasks: [{ count: 1e8, duration: "1s" }] }] };
+
 const property = (key, value) =>
   `<property><name>yarn.scheduler.capacity.root.${key}</name><value>${value}</value></property>`;
 
@@ -152,5 +154,33 @@ describe("the probe", () => {
 
   test("needs nodes", async () => {
     await expect(probe({ scenario: {} })).rejects.toThrow(/no nodes; add --nodes/);
+  });
+});
+
+describe("on worker threads", () => {
+  test("the results are the same, and in the same order", async () => {
+    const queues = { a: { capacity: 50 }, none: { capacity: 0 }, b: { capacity: 30 }, c: { capacity: 20 } };
+    const scenario = { cluster: { nodes: "2x8GB" }, scheduler: { queues } };
+    expect(await probe({ scenario, jobs: 2 })).toEqual(await probe({ scenario, jobs: 1 }));
+  });
+
+  test("a mistake that a worker finds is still one in the input, and ends the other runs", async () => {
+    const scenario = { ...ENDLESS, apps: [...ENDLESS.apps, { name: "late" }] };
+    const comparing = compare({ scenario, vary: { "apps.late.am": ["{}", "{ command: [sh] }"] }, jobs: 2 });
+    await expect(comparing).rejects.toMatchObject({
+      name: "InputError",
+      message: expect.stringContaining("virtual time"),
+    });
+  });
+
+  test("an abort ends each run in good order, and begins no other", async () => {
+    const stop = new AbortController();
+    const controls = { jobs: 2, signal: stop.signal, onProgress: () => stop.abort() };
+    const { verdict, runs } = await compare({ scenario: ENDLESS, vary: { seed: [1, 2, 3] }, ...controls });
+    expect([verdict, ...runs.map(({ summary }) => summary.endReason)]).toEqual([
+      "unknown",
+      "interrupted",
+      "interrupted",
+    ]);
   });
 });
