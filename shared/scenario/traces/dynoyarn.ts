@@ -14,18 +14,12 @@ export function readDynoYarnApp(app: Fields, trace: Trace): void {
     // The two can disagree. Every runtime runs, and further instances take the runtimes in turn.
     const instances = Math.max(request.count("numInstances") ?? 0, runtimes.length);
     const after = tasks.at(-1)?.name;
-    const common = {
-      name: `stage${index + 1}`,
-      ...sizeOf(request, "resource"),
-      priority: request.count("priority"),
-    };
+    const name = `stage${index + 1}`;
+    const { memory, vcores } = sizeOf(request, "resource");
+    const priority = request.count("priority");
     for (const [position, durationMs] of runtimes.entries()) {
-      tasks.push({
-        ...common,
-        count: Math.ceil((instances - position) / runtimes.length),
-        durationMs,
-        after,
-      });
+      const count = Math.ceil((instances - position) / runtimes.length);
+      tasks.push({ name, count, memory, vcores, durationMs, priority, after });
     }
   }
   trace.isDated = true;

@@ -15,14 +15,18 @@ export function readRumenJob(job: Fields, trace: Trace, { sls }: TraceOptions): 
       const durationMs = spanOf(attempt) ?? spanOf(task);
       if (durationMs === undefined)
         trace.tally("task", "with no recorded times will end at once", task.text("taskID"));
-      const host = attempt.text("hostName");
-      return {
-        ...phase,
+      const { memory, vcores } = sls.task;
+      const group: TaskGroup = {
+        name: phase.name,
         count: 1,
-        ...sls.task,
+        memory,
+        vcores,
         durationMs: durationMs ?? 0,
-        ...(host && { prefer: [trace.addHost(host)] }),
+        priority: phase.priority,
       };
+      const host = attempt.text("hostName");
+      if (host) group.prefer = [trace.addHost(host)];
+      return group;
     });
   const all = [...read("mapTasks", MAP), ...read("reduceTasks", REDUCE)];
   const tasks = all.filter((task) => task !== undefined);

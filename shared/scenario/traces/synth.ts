@@ -102,20 +102,15 @@ function drawTasks(jobClass: Fields, dice: Dice, hosts: string[], trace: Trace):
     trace.reserve(drawn, kind.where);
     const name = kind.text("type");
     const phase = type === "mapreduce" ? [MAP, REDUCE].find((known) => known.name === name) : undefined;
-    const common = {
-      name,
-      count: 1,
-      memory: dice.whole(kind, "max_memory", 1024),
-      vcores: dice.whole(kind, "max_vcores", 1),
-      priority: phase?.priority ?? kind.count("priority"),
-    };
-    return Array.from({ length: count }, (): TaskGroup => {
+    const memory = dice.whole(kind, "max_memory", 1024);
+    const vcores = dice.whole(kind, "max_vcores", 1);
+    const priority = phase?.priority ?? kind.count("priority");
+    return Array.from({ length: count }, () => {
       const host = hosts[Math.floor(dice.uniform() * hosts.length)];
-      return {
-        ...common,
-        durationMs: lifeMs ?? dice.whole(kind, "time", 1),
-        ...(host && { prefer: [host] }),
-      };
+      const durationMs = lifeMs ?? dice.whole(kind, "time", 1);
+      const group: TaskGroup = { name, count: 1, memory, vcores, durationMs, priority };
+      if (host) group.prefer = [host];
+      return group;
     });
   });
   return type === "mapreduce" ? reducesAfterMaps(tasks) : tasks;
