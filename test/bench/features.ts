@@ -91,15 +91,11 @@ const sizesOf = (small, large) => [small, large, 10 * large];
 const duration = (seconds) =>
   seconds < 0.1 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`;
 
-function row(name, unit, sizes, seconds, peakMb = undefined) {
+function printRow(name, unit, sizes, seconds, peakMb = undefined) {
   const growth = `${(seconds[2] / seconds[1]).toFixed(1)}×`;
-  return [
-    name,
-    `${sizes.map(whole).join(" / ")} ${unit}`,
-    ...seconds.map(duration),
-    growth,
-    peakMb ? `${whole(peakMb)} MB` : "",
-  ];
+  const memory = peakMb ? `${whole(peakMb)} MB` : "";
+  const cells = [name, `${sizes.map(whole).join(" / ")} ${unit}`, ...seconds.map(duration), growth, memory];
+  console.log(`| ${cells.join(" | ")} |`);
 }
 
 async function inTurn(sizes, measure) {
@@ -108,31 +104,27 @@ async function inTurn(sizes, measure) {
   return results;
 }
 
+/** Each row is printed as soon as it is known. */
 export async function features() {
-  const rows = [];
+  printTable("Every feature", ["Feature", "Sizes", "Small", "Large", "Ten times", "Growth", "Memory"], []);
   for (const [name, unit, small, large, measure] of COMMANDS) {
     const sizes = sizesOf(small, large);
     const results = await inTurn(sizes, measure);
-    rows.push(
-      row(
-        name,
-        unit,
-        sizes,
-        results.map(({ seconds }) => seconds),
-        results[2].peakMb,
-      ),
+    printRow(
+      name,
+      unit,
+      sizes,
+      results.map(({ seconds }) => seconds),
+      results[2].peakMb,
     );
   }
   const sizes = sizesOf(10, 100);
   const calls = await inTurn(sizes, callSeconds);
   for (const name of Object.keys(calls[0]))
-    rows.push(
-      row(
-        name,
-        "nodes and apps",
-        sizes,
-        calls.map((seconds) => seconds[name]),
-      ),
+    printRow(
+      name,
+      "nodes",
+      sizes,
+      calls.map((seconds) => seconds[name]),
     );
-  printTable("Every feature", ["Feature", "Sizes", "Small", "Large", "Ten times", "Growth", "Memory"], rows);
 }

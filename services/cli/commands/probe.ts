@@ -55,6 +55,11 @@ export function outcomeOf({ reached, tookMs, gotMb, wantedMb }: LeafProbe): Cell
   return { text: `only ${part}`, color: colors.yellow };
 }
 
+/** Each reason once, after the leaves that share it. */
 export function whyNot({ queues }: Probe): string[] {
-  return Object.entries(queues).flatMap(([path, { why }]) => (why ? `  ${safe(path)}: ${safe(why)}` : []));
+  const pathsByReason = new Map<string, string[]>();
+  for (const [path, { why }] of Object.entries(queues)) {
+    if (why) pathsByReason.set(why, [...(pathsByReason.get(why) ?? []), path]);
+  }
+  return Array.from(pathsByReason, ([why, paths]) => `  ${safe(paths.join(", "))}: ${safe(why)}`);
 }

@@ -118,7 +118,7 @@ describe("the probe", () => {
     expect(stdout).toMatch(/^0 of 2 queues got the guarantee back/);
     expect(stdout).toMatch(/root\.a +8 GB +- +never +-/);
     expect(stdout).toMatch(
-      /root\.a: there was no room, and preemption is off \(\S+monitor\.enable false, Hadoop default\)/,
+      /root\.a, root\.b: there was no room, and preemption is off \(\S+monitor\.enable false, Hadoop default\)/,
     );
   });
 
