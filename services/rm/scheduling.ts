@@ -31,6 +31,7 @@ export class Scheduling implements Cluster {
     this.partitions = rm.ledger.partitions;
     this.#silenceMs = patience(rm.context, MISSED_BEATS_OF_A_SILENT_NODE * this.heartbeatMs);
     this.policy = factory(this);
+    rm.ledger.watcher = this.policy.accountChanged?.bind(this.policy);
   }
 
   start(): void {

@@ -31,7 +31,7 @@ const oneEach = (count) => range(count, (id) => row("*", 1, sized(id)));
 /** How each shape differs from equal leaves, with an app in each, and asks for one container of 1 to 4 GB. */
 export const SHAPES = {
   "Equal queues": {},
-  "Nothing can be taken": { queues: (leaves) => flat(leaves, () => ({ preemptable: false })), served: 0 },
+  "Nothing can be taken": { queues: (leaves) => flat(leaves, () => ({ preemptable: false })) },
   "A tree ten deep": { queues: binary },
   "Parents at their maxima": { queues: (leaves) => inTens(leaves, { maxCapacity: 1000 / leaves.length }) },
   "The fair scheduler": { type: "fair" },
@@ -114,4 +114,8 @@ export function timeRounds(shape, scale = FULL_SIZE, time = timeMs) {
   };
 }
 
-export const oneRoundMs = () => timeRounds({}).firstMs;
+export function oneRoundMs() {
+  const { firstMs, served } = timeRounds(SHAPES["Equal queues"]);
+  if (served !== FULL_SIZE.asks) throw new Error(`The round served ${served} of ${FULL_SIZE.asks} asks`);
+  return firstMs;
+}

@@ -18,6 +18,8 @@ export class Ledger {
   readonly partitions = new Map<string, Partition>();
   /** Rises with every change that could alter a placement. */
   version = 0;
+  /** Told of each account that opens or closes, or whose use, asks or holds change. */
+  watcher: ((account: AppAccount) => void) | undefined;
   readonly #context: Pick<Context, "emit" | "now">;
   #lastHoldId = 0;
 
@@ -77,7 +79,7 @@ export class Ledger {
     user.apps.add(account);
     app.accounts.set(label, account);
     insertSorted(leaf.apps, account, inLeafOrder);
-    this.#activityChanged(leaf, 1);
+    this.#activityChanged(account, 1);
     return account;
   }
 
@@ -88,12 +90,14 @@ export class Ledger {
       user.apps.delete(account);
       if (user.apps.size === 0) leaf.users.delete(user.name);
       remove(leaf.apps, account);
-      this.#activityChanged(leaf, 0);
+      this.#activityChanged(account, 0);
     }
     app.accounts.clear();
   }
 
-  #activityChanged(leaf: Queue, appsOnChange: number): void {
+  #activityChanged(account: AppAccount, appsOnChange: number): void {
+    const leaf = account.queue;
+    this.watcher?.(account);
     if (this.scheduler.type === "fair" && leaf.apps.length === appsOnChange) leaf.partition.stale = true;
     this.version++;
   }
@@ -102,6 +106,7 @@ export class Ledger {
   setCount(ask: Ask, count: number): void {
     if (ask.count === 0) ask.sinceMs = this.#context.now();
     ask.account?.post("pending", ask.size, count - ask.count);
+    if (ask.account) this.watcher?.(ask.account);
     ask.count = count;
     this.version++;
     if (ask.account && count === 0) {
@@ -111,6 +116,7 @@ export class Ledger {
     } else if (!ask.account && count > 0 && ask.app.admitted) {
       ask.account = this.account(ask.app, ask.label);
       ask.account.post("pending", ask.size, count);
+      this.watcher?.(ask.account);
       if (ask.account.asks.length === 0) insertSorted(ask.account.queue.askers, ask.account, inLeafOrder);
       insertSorted(ask.account.asks, ask, (a, b) => a.priority - b.priority || a.requestId - b.requestId);
     }
@@ -144,6 +150,7 @@ export class Ledger {
 
   #postUse({ account, node, size, am }: Container, count: number): void {
     account.post("used", size, count);
+    this.watcher?.(account);
     if (am) {
       account.post("amUsed", size, count);
       node.amUsed.add(size, count);
@@ -175,6 +182,7 @@ export class Ledger {
   #postHold({ ask, node, kind }: Hold, count: number): void {
     const account = this.account(ask.app, node.partition.label);
     account.post(kind === "wait" ? "waiting" : "held", ask.size, count);
+    this.watcher?.(account);
     if (kind === "wait") return;
     ask.held += count;
     if (ask.am) account.post("amHeld", ask.size, count);

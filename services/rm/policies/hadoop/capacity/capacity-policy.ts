@@ -1,6 +1,7 @@
 import type {
   AdmittedAms,
   App,
+  AppAccount,
   Blocker,
   Cluster,
   Container,
@@ -9,11 +10,13 @@ import type {
   Policy,
   Queue,
 } from "../../../policy.ts";
+import { AskerViews, ChildViews, type Lineup } from "../lineup.ts";
 import { AmLimits } from "./am-limits.ts";
 import { type Allocator, Descent } from "./descent.ts";
 import { Killables } from "./killables.ts";
 import { Lending } from "./lending.ts";
 import { Monitor } from "./monitor.ts";
+import { lineUpAskers, lineUpChildren } from "./order.ts";
 import { Placer } from "./placer.ts";
 
 /** The CapacityScheduler: an allocator, and a preemption monitor that never tells it whom room is for. */
@@ -23,6 +26,8 @@ export class CapacityPolicy implements Policy, Allocator {
   readonly placer: Placer;
   readonly lending: Lending;
   readonly amLimits: AmLimits;
+  readonly children: ChildViews;
+  readonly askers: AskerViews<Lineup<AppAccount>>;
   private readonly monitor: Monitor;
 
   constructor(cluster: Cluster) {
@@ -30,6 +35,8 @@ export class CapacityPolicy implements Policy, Allocator {
     this.placer = new Placer(cluster, this.killables);
     this.lending = new Lending(cluster);
     this.amLimits = new AmLimits(cluster);
+    this.children = new ChildViews(cluster, lineUpChildren);
+    this.askers = new AskerViews(cluster, lineUpAskers);
     this.monitor = new Monitor(this);
   }
 
@@ -51,6 +58,11 @@ export class CapacityPolicy implements Policy, Allocator {
 
   amLimit(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
     return this.amLimits.on(app, leaf, admitted);
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.children.accountChanged(account);
+    this.askers.accountChanged(account);
   }
 
   ended(container: Container): void {

@@ -5,11 +5,12 @@ import { exceededUserLimit } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
 import { charged, measureOf, whole } from "../books.ts";
+import type { AskerViews, ChildViews, Lineup } from "../lineup.ts";
 import { type Measure, minus, plus } from "../measure.ts";
 import type { AmLimits } from "./am-limits.ts";
 import type { Killables } from "./killables.ts";
 import type { Lending } from "./lending.ts";
-import { appsInOrder, childrenInOrder } from "./order.ts";
+import { appsInOrder } from "./order.ts";
 import type { Placement, Placer } from "./placer.ts";
 
 export interface Allocator {
@@ -18,6 +19,9 @@ export interface Allocator {
   readonly killables: Killables;
   readonly lending: Lending;
   readonly amLimits: AmLimits;
+  readonly children: ChildViews;
+  /** Only for leaves with a fair order. */
+  readonly askers: AskerViews<Lineup<AppAccount>>;
 }
 
 /** A queue whose next ask is too large for its headroom keeps that headroom from later siblings (YARN-4280). */
@@ -56,7 +60,7 @@ export class Descent {
     if (this.isFull(used, limit, parent.held)) return undefined;
     const { minAllocation } = this.allocator.cluster.scheduler;
     let withheld: Resource | undefined;
-    for (const child of childrenInOrder(parent, this.measure)) {
+    for (const child of this.allocator.children.of(parent)) {
       const spare = minus(minus(limit, used), withheld ?? NOTHING);
       const result = this.visit(child, roundDown(plus(spare, charged(child)), minAllocation));
       if (typeof result === "string") return result;
@@ -71,9 +75,10 @@ export class Descent {
     const headroom = minus(limit, used);
     const underLimit = this.measure.exceeds(limit, used);
     if (underLimit) this.allocator.amLimits.noteOffer(leaf, limit);
+    else if (leaf.held.count === 0) return undefined;
     const userLimits = new Map<User, Resource | undefined>();
     // In a full leaf, the first app with no reservation to give up ends the search, even if it wants nothing.
-    for (const account of appsInOrder(leaf, underLimit ? leaf.askers : leaf.apps)) {
+    for (const account of underLimit ? this.askersOf(leaf) : appsInOrder(leaf)) {
       if (!underLimit && this.isFull(used, limit, account.held)) return undefined;
       if (account.asks.length === 0) continue;
       const overUserLimit = this.overUserLimit(account, userLimits);
@@ -123,11 +128,11 @@ export class Descent {
   /** A shared partition's idle room goes to unlabelled asks that have looked elsewhere for long enough. */
   private lend(queue = this.allocator.lending.borrowersFor(this.node)): Placement | undefined {
     if (!queue || this.isPenalized(queue)) return undefined;
-    for (const child of childrenInOrder(queue, measureOf(queue.partition))) {
+    for (const child of this.allocator.children.of(queue)) {
       const placement = this.lend(child);
       if (placement) return placement;
     }
-    for (const { asks } of appsInOrder(queue, queue.askers)) {
+    for (const { asks } of this.askersOf(queue)) {
       for (const ask of asks) {
         this.restless ||= !ask.am;
         const result = this.allocator.lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;
@@ -136,6 +141,10 @@ export class Descent {
       }
     }
     return undefined;
+  }
+
+  private askersOf(leaf: Queue): Iterable<AppAccount> {
+    return leaf.spec.order === "fair" ? this.allocator.askers.of(leaf) : leaf.askers;
   }
 
   private isPenalized({ penaltyUntilMs }: Queue): boolean {

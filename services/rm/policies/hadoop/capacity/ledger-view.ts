@@ -36,6 +36,7 @@ export class LedgerView implements Snapshot {
   readonly nodes = new Map<NodeView, Node>();
   readonly queues = new Map<QueueView, Queue>();
   private readonly occupants = new Map<Container | Hold, Occupant>();
+  private readonly holdsIn = new Map<Partition, Hold[]>();
   private readonly allocator: Allocator;
 
   constructor(allocator: Allocator) {
@@ -99,7 +100,7 @@ export class LedgerView implements Snapshot {
       preemptableWithin,
       fairOrder: order === "fair",
       amAllowance: times(guarantee, Math.fround(Math.min(1, maxAmShare))),
-      apps: once(() => appsInOrder(leaf, leaf.apps).map((account) => this.app(account))),
+      apps: once(() => appsInOrder(leaf).map((account) => this.app(account))),
       userLimit: (name) => {
         const user = leaf.users.get(name);
         return user ? userLimit(user, this.minAllocation, "all") : NOTHING;
@@ -108,10 +109,9 @@ export class LedgerView implements Snapshot {
   }
 
   private app(account: AppAccount): AppView {
-    const { app, used, held, amUsed, pending, containers, queue } = account;
+    const { app, used, held, amUsed, pending, containers } = account;
     const occupants = once(() => {
-      const nodes = held.count > 0 ? [...queue.partition.nodes] : [];
-      const holds = nodes.flatMap((node) => node.holds.filter((hold) => hold.ask.app === app));
+      const holds = held.count > 0 ? this.holdsOf(account) : [];
       return [
         ...holds.map((hold) => this.reservation(hold)),
         ...Array.from(containers, (one) => this.container(one)),
@@ -119,6 +119,13 @@ export class LedgerView implements Snapshot {
     });
     const { order: serial, user, priority } = app;
     return { serial, user, priority, used, reserved: held, amUsed, pending, occupants };
+  }
+
+  /** In the order of the nodes. */
+  private holdsOf({ app, queue: { partition } }: AppAccount): Hold[] {
+    const all = this.holdsIn.get(partition) ?? [...partition.nodes].flatMap(({ holds }) => holds);
+    this.holdsIn.set(partition, all);
+    return all.filter((hold) => hold.ask.app === app);
   }
 
   private node(node: Node): NodeView {

@@ -7,7 +7,7 @@ import type { Allocator } from "./descent.ts";
 import { LedgerView } from "./ledger-view.ts";
 import { type Allotment, inDeadZone } from "./round/ideal.ts";
 import { Marks, selectVictims, type Verdict } from "./round/round.ts";
-import type { Partition, Selection } from "./round/selection.ts";
+import type { Partition, Pick, Selection } from "./round/selection.ts";
 
 export class Monitor {
   private readonly allocator: Allocator;
@@ -42,11 +42,12 @@ export class Monitor {
       this.settledAt = cluster.version;
     for (const partition of selection.partitions) this.explain(partition, selection, view);
     if (!preemption.observeOnly) this.changeReservations(selection, view);
+    const claimantOf = claimants(selection, view);
     for (const verdict of this.marks.judge(selection, preemption)) {
       const container = view.containers.get(verdict.occupant);
       // A killable container keeps its notice for good, although some selectors pick it again.
       if (!container || verdict.occupant.killable) continue;
-      if (verdict.action === "warn") this.warn(container, verdict, claimant(verdict, selection, view));
+      if (verdict.action === "warn") this.warn(container, verdict, claimantOf(verdict.pick));
       else this.kill(container);
     }
   }
@@ -87,10 +88,11 @@ export class Monitor {
 
   private explain({ leaves }: Partition, selection: Selection, view: LedgerView): void {
     const [all, { measure }] = [[...leaves.values()], selection];
+    const whyShort = obstacle(all, selection);
     for (const { queue: seen } of all) {
       const queue = view.queues.get(seen);
       if (!queue || queue.pending.count === 0) continue;
-      const reason = measure.exceeds(seen.guarantee, seen.used) ? obstacle(all, selection) : "at-guarantee";
+      const reason = measure.exceeds(seen.guarantee, seen.used) ? whyShort : "at-guarantee";
       const blocker = { reason, queue, limitMb: seen.guarantee.memory, usedMb: seen.used.memory };
       for (const { app } of queue.askers) this.allocator.cluster.explain(app, blocker);
     }
@@ -107,16 +109,18 @@ function obstacle(leaves: readonly Allotment[], { picks, measure, tuning }: Sele
 }
 
 /** Hadoop frees room for nobody in particular, so a notice names the leaf furthest below its ideal. */
-function claimant(
-  { pick }: Verdict,
-  { partitions, measure }: Selection,
-  view: LedgerView,
-): Queue | undefined {
-  const leaves = partitions.find((one) => one.leaves.get(pick.from.queue.path) === pick.from)?.leaves;
+function claimants({ partitions, measure }: Selection, view: LedgerView): (pick: Pick) => Queue | undefined {
   const shortfall = ({ ideal, queue }: Allotment) => minus(ideal, minus(queue.used, queue.reserved));
-  let neediest = pick.forQueue === undefined ? undefined : leaves?.get(pick.forQueue);
-  for (const leaf of neediest ? [] : (leaves?.values() ?? [])) {
-    if (measure.exceeds(shortfall(leaf), neediest ? shortfall(neediest) : NOTHING)) neediest = leaf;
-  }
-  return neediest && view.queues.get(neediest.queue);
+  const ranked = partitions.map(({ leaves }) => {
+    let neediest: Allotment | undefined;
+    for (const leaf of leaves.values()) {
+      if (measure.exceeds(shortfall(leaf), neediest ? shortfall(neediest) : NOTHING)) neediest = leaf;
+    }
+    return { leaves, neediest };
+  });
+  return ({ from, forQueue }) => {
+    const home = ranked.find(({ leaves }) => leaves.get(from.queue.path) === from);
+    const leaf = home?.leaves.get(forQueue ?? "") ?? home?.neediest;
+    return leaf && view.queues.get(leaf.queue);
+  };
 }

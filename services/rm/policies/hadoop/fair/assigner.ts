@@ -1,19 +1,45 @@
 /** Offers one node to the fair scheduler's queues and apps. Reservations do not count as use here. */
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { fits } from "../../../ledger/tally.ts";
 import { hasOwnMax } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../../../policy.ts";
-import { plus, times } from "../measure.ts";
+import type { AskerViews, ChildViews } from "../lineup.ts";
+import { plus } from "../measure.ts";
+import type { Askers, AskKind } from "./askers.ts";
 import type { Earmarks } from "./earmarks.ts";
-import { appsInOrder, childrenInOrder } from "./order.ts";
-import { measureIn, roomForAms } from "./shares.ts";
+import { hasQuotaFor, isLarge } from "./reserving.ts";
+import { roomForAms } from "./shares.ts";
 import type { Starvation } from "./starvation.ts";
 
 export interface FairState {
   readonly cluster: Cluster;
   readonly starvation: Starvation;
   readonly earmarks: Earmarks;
+  readonly children: ChildViews;
+  readonly askers: AskerViews<Askers>;
+}
+
+/** Whether an offer that is declined counts towards anything. */
+export const delaysLocality = ({ fair }: SchedulerSettings) =>
+  fair.nodeLocalityThreshold >= 0 && fair.rackLocalityThreshold >= 0;
+
+/** Whether the maxima, and the leaf's limit on AMs, have room for such an ask. */
+function withinLimits({ am, size }: AskKind, leaf: Queue): boolean {
+  for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) {
+    if (hasOwnMax(queue) && !fits(plus(queue.used, size), queue.max)) return false;
+  }
+  return !am || fits(size, roomForAms(leaf));
+}
+
+function isValid(ask: Ask, leaf: Queue, node: Node): boolean {
+  return !!ask.localityOn(node) && fits(ask.size, node.partition.bound(node.size)) && withinLimits(ask, leaf);
+}
+
+/** Whether the reservation is good, and has yet to fit. */
+export function isWaiting({ ask, node }: Hold): boolean {
+  return !fits(ask.size, node.free) && !!ask.account && isValid(ask, ask.account.queue, node);
 }
 
 /** The size of the container that was placed. */
@@ -35,14 +61,19 @@ export class Assigner {
       this.restless = true;
       return undefined;
     }
-    for (const child of childrenInOrder(queue)) {
+    return queue.spec.leaf ? this.toLeaf(queue) : this.toChildren(queue);
+  }
+
+  private toChildren(parent: Queue): Assignment {
+    for (const child of this.state.children.of(parent)) {
       const assignment = this.toQueue(child);
       if (assignment) return assignment;
     }
-    if (queue.askers.length === 0) return undefined;
-    const amRoom = roomForAms(queue);
-    const hopeful = queue.askers.filter(({ asks }) => asks.some((ask) => this.mayMatter(ask, queue, amRoom)));
-    for (const account of appsInOrder(queue, hopeful)) {
+    return undefined;
+  }
+
+  private toLeaf(leaf: Queue): Assignment {
+    for (const account of this.state.askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
       const assignment = this.toApp(account);
       if (assignment) return assignment;
     }
@@ -52,7 +83,7 @@ export class Assigner {
   /** The first ask that accepts the node has the app's only chance at it, whether or not it fits. */
   toApp(account: AppAccount): Assignment {
     for (const ask of account.asks) {
-      const locality = this.isValid(ask, account.queue) ? this.offerTo(ask) : undefined;
+      const locality = isValid(ask, account.queue, this.node) ? this.offerTo(ask) : undefined;
       if (!locality) continue;
       if (fits(ask.size, this.node.free)) return this.allocate(ask, locality);
       if (!this.mayReserve(ask, account, locality)) return undefined;
@@ -65,7 +96,7 @@ export class Assigner {
   /** Returns false if the reservation was no longer valid, and has been dropped. */
   toReservation(hold: Hold): boolean {
     const { ask } = hold;
-    if (!ask.account || !this.isValid(ask, ask.account.queue)) {
+    if (!ask.account || !isValid(ask, ask.account.queue, this.node)) {
       this.state.cluster.drop(hold);
       return false;
     }
@@ -74,26 +105,19 @@ export class Assigner {
     return true;
   }
 
-  /** Spares a full node the sorting of apps that could neither use it, reserve it, nor count it as a miss. */
-  private mayMatter(ask: Ask, leaf: Queue, amRoom: Resource): boolean {
-    const { size } = ask;
-    if (ask.am && !fits(size, amRoom)) return false;
-    return size.memory <= this.node.freeMemory || ask.places.size > 0 || this.isLarge(size, leaf);
-  }
-
-  private isValid(ask: Ask, leaf: Queue): boolean {
-    const { node } = this;
-    if (!ask.localityOn(node) || !fits(ask.size, node.partition.bound(node.size))) return false;
-    for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) {
-      if (hasOwnMax(queue) && !fits(plus(queue.used, ask.size), queue.max)) return false;
-    }
-    return !ask.am || fits(ask.size, roomForAms(leaf));
+  /** False if neither this app nor a later one could use the node for such an ask, reserve it, or count a miss. */
+  private mayMatter(kind: AskKind, account: AppAccount): boolean {
+    const { cluster, starvation } = this.state;
+    const hopeful =
+      fits(kind.size, this.node.free) ||
+      delaysLocality(cluster.scheduler) ||
+      (isLarge(kind.size, account.queue, cluster.scheduler) && starvation.anyStarvedFrom(account));
+    return hopeful && withinLimits(kind, account.queue);
   }
 
   private offerTo(ask: Ask): Locality | undefined {
     const { scheduler } = this.state.cluster;
-    const delays = Math.min(scheduler.fair.nodeLocalityThreshold, scheduler.fair.rackLocalityThreshold) >= 0;
-    this.restless ||= delays && ask.places.size > 0 && ask.reach !== "any";
+    this.restless ||= delaysLocality(scheduler) && ask.places.size > 0 && ask.reach !== "any";
     return offer(ask, this.node, scheduler);
   }
 
@@ -103,24 +127,15 @@ export class Assigner {
     return size;
   }
 
-  private isLarge(size: Resource, leaf: Queue): boolean {
-    const { increment, fair } = this.state.cluster.scheduler;
-    if (leaf.spec.order !== "drf") return size.memory >= increment.memory * fair.reservationThresholdMultiple;
-    return !measureIn(leaf).exceeds(times(increment, fair.reservationThresholdMultiple), size);
-  }
-
   private mayReserve(ask: Ask, account: AppAccount, locality: Locality): boolean {
     const { cluster, starvation, earmarks } = this.state;
     const { node } = this;
-    if (node.holds.length > 0 || !this.isLarge(ask.size, account.queue)) return false;
-    const isUnder = (held: number, nodes: number) =>
-      held < Math.ceil(Math.fround(nodes * Math.fround(cluster.scheduler.fair.reservableNodes)));
-    if (locality === "any" && !isUnder(account.held.count, node.partition.nodes.size)) return false;
-    if (locality === "rack") {
-      const rack = [...node.partition.nodes].filter((other) => other.rack === node.rack);
-      const held = rack.filter(({ holds }) => holds[0]?.ask.app === ask.app);
-      if (!isUnder(held.length, rack.length)) return false;
-    }
-    return !earmarks.on(node)?.has(ask.attempt) && starvation.isStarved(account);
+    return (
+      node.holds.length === 0 &&
+      isLarge(ask.size, account.queue, cluster.scheduler) &&
+      !earmarks.on(node)?.has(ask.attempt) &&
+      starvation.isStarved(account) &&
+      hasQuotaFor(account, node, locality, cluster.scheduler)
+    );
   }
 }

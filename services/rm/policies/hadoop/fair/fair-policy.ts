@@ -1,10 +1,14 @@
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Attempt } from "../../../apps/attempt.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { Cluster, Node, Policy } from "../../../policy.ts";
+import type { AppAccount, Ask, Cluster, Node, Partition, Policy } from "../../../policy.ts";
+import { AskerViews, ChildViews } from "../lineup.ts";
 import { plus, times } from "../measure.ts";
-import { Assigner, type FairState } from "./assigner.ts";
+import { Appetite } from "./appetite.ts";
+import { Askers } from "./askers.ts";
+import { Assigner, type FairState, isWaiting } from "./assigner.ts";
 import { Earmarks } from "./earmarks.ts";
+import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
 import { isNothing, Starvation } from "./starvation.ts";
 
@@ -13,10 +17,15 @@ export class FairPolicy implements Policy, FairState {
   readonly cluster: Cluster;
   readonly starvation = new Starvation();
   readonly earmarks = new Earmarks();
+  readonly children: ChildViews;
+  readonly askers: AskerViews<Askers>;
+  private readonly appetites = new Map<Partition, Appetite>();
   private readonly preemptor: Preemptor;
 
   constructor(cluster: Cluster) {
     this.cluster = cluster;
+    this.children = new ChildViews(cluster, lineUpChildren);
+    this.askers = new AskerViews(cluster, () => new Askers());
     this.preemptor = new Preemptor(this);
   }
 
@@ -30,8 +39,13 @@ export class FairPolicy implements Policy, FairState {
   }
 
   quiet(node: Node): boolean {
-    if (node.holds.length > 0 || this.earmarks.on(node)) return false;
-    return node.partition.root.pending.count === 0 || node.settledAt === this.version;
+    if (this.earmarks.on(node)) return false;
+    const reservation = node.holds[0];
+    if (reservation) return isWaiting(reservation);
+    const { partition } = node;
+    if (partition.root.pending.count === 0 || node.settledAt === this.version) return true;
+    const { memory, vcores } = this.appetiteOf(partition).leastFree;
+    return node.freeMemory < memory || node.freeVcores < vcores;
   }
 
   heartbeat(node: Node): void {
@@ -45,6 +59,7 @@ export class FairPolicy implements Policy, FairState {
     for (let count = 1; ; count++) {
       const assignment = assigner.toQueue(node.partition.root);
       if (!assignment && !assigner.restless) node.settledAt = this.version;
+      if (!assignment) this.appetiteOf(node.partition).doubt();
       if (!assignment || assignment === "reserved") return;
       assigned = plus(assigned, assignment);
       const { assignMultiple, dynamicMaxAssign, maxAssign } = this.cluster.scheduler.fair;
@@ -55,6 +70,26 @@ export class FairPolicy implements Policy, FairState {
 
   round(): void {
     this.preemptor.round();
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.children.accountChanged(account);
+    this.askers.accountChanged(account);
+    this.appetiteOf(account.queue.partition).leafChanged(account.queue);
+  }
+
+  /** It may name places now. */
+  askChanged({ account }: Ask): void {
+    if (account) this.accountChanged(account);
+  }
+
+  private appetiteOf(partition: Partition): Appetite {
+    let appetite = this.appetites.get(partition);
+    if (!appetite) {
+      appetite = new Appetite(partition, this);
+      this.appetites.set(partition, appetite);
+    }
+    return appetite;
   }
 
   private get version(): number {

@@ -2,10 +2,8 @@
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
 import { demandOf, sizeWeight } from "../books.ts";
+import { childLineup, type Lineup, type Rank } from "../lineup.ts";
 import { eachMin, sumOf } from "../measure.ts";
-
-/** Compared figure by figure; the lower goes first. */
-type Rank = readonly [number, number, number];
 
 const NEEDY = 0;
 const SATISFIED = 1;
@@ -25,42 +23,34 @@ function drfRank(used: Resource, min: Resource, weight: number, total: Resource)
   return [SATISFIED, used[first] / total[first] / weight, used[second] / total[second] / weight];
 }
 
-function sorted<Item>(items: Item[], rankOf: (item: Item) => Rank, tieBreak: (a: Item, b: Item) => number) {
-  if (items.length < 2) return items;
-  return items
-    .map((item) => ({ item, rank: rankOf(item) }))
-    .sort(
-      ({ item: x, rank: a }, { item: y, rank: b }) =>
-        a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || tieBreak(x, y),
-    )
-    .map(({ item }) => item);
-}
-
 /** Use and outstanding asks, capped at each queue's maximum. */
 export function queueDemand(queue: Queue): Resource {
   return eachMin(queue.spec.leaf ? demandOf(queue) : sumOf(queue.children, queueDemand), queue.max);
 }
 
 /** A child's own minimum counts, and not those below it (YARN-2151). */
-export function childrenInOrder({ children, spec, partition }: Queue): Queue[] {
+export function lineUpChildren({ children, spec, partition }: Queue): Lineup<Queue> {
   const rankOf = (child: Queue) => {
     const { min, weight } = child.spec;
     if (spec.order === "drf") return drfRank(child.used, min, weight, partition.total);
     return fairRank(child.used, min.memory && Math.min(min.memory, queueDemand(child).memory), weight);
   };
-  const wanting = children.filter((child) => child.pending.count > 0);
-  return sorted(wanting, rankOf, (a, b) => (a.path < b.path ? -1 : 1));
+  return childLineup(
+    children.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
+    rankOf,
+  );
 }
 
 export const appWeight = (account: AppAccount) =>
   account.queue.spec.sizeBasedWeight ? sizeWeight(account) : 1;
 
-/** Sorts some of a leaf's apps. */
-export function appsInOrder({ spec, partition }: Queue, apps: AppAccount[]): AppAccount[] {
-  const rankOf = (account: AppAccount): Rank => {
-    if (spec.order === "fifo") return [SATISFIED, 0, 0];
-    if (spec.order === "drf") return drfRank(account.used, NOTHING, appWeight(account), partition.total);
-    return fairRank(account.used, 0, appWeight(account));
-  };
-  return sorted(apps, rankOf, (a, b) => a.app.order - b.app.order);
+export function appRank(account: AppAccount): Rank {
+  const { used, app } = account;
+  const { spec, partition } = account.queue;
+  if (spec.order === "fifo") return [app.order];
+  const weight = appWeight(account);
+  const rank =
+    spec.order === "drf" ? drfRank(used, NOTHING, weight, partition.total) : fairRank(used, 0, weight);
+  rank.push(app.order);
+  return rank;
 }

@@ -4,7 +4,7 @@ import { sumOf } from "../measure.ts";
 import type { FairState } from "./assigner.ts";
 import { obstacleOf } from "./obstacle.ts";
 import { isNothing } from "./starvation.ts";
-import { victimsFor, wantsOf } from "./victims.ts";
+import { Victims, wantsOf } from "./victims.ts";
 
 /** Reasons for waiting are worked out less often than shares, since there is one for every waiting app. */
 const EXPLAIN_EVERY_MS = 3000;
@@ -38,18 +38,20 @@ export class Preemptor {
     return Math.fround(utilization) > Math.fround(this.state.cluster.preemption.hadoop.utilizationThreshold);
   }
 
-  private relieve({ queues }: Partition): void {
-    const { cluster, starvation } = this.state;
+  private relieve(partition: Partition): void {
+    const { cluster, starvation, askers, earmarks } = this.state;
     const starved: AppAccount[] = [];
-    for (const queue of queues.values()) {
+    for (const queue of partition.queues.values()) {
       if (canStarve(queue))
-        for (const account of starvation.findIn(queue, cluster.now())) starved.push(account);
+        for (const account of starvation.findIn(queue, askers.of(queue), cluster.now()))
+          starved.push(account);
     }
     starved.sort((a, b) => starvation.of(a).total.memory - starvation.of(b).total.memory);
-    for (const account of starved) this.preemptFor(account);
+    const search = new Victims(partition, earmarks);
+    for (const account of starved) this.preemptFor(account, search);
   }
 
-  private preemptFor(account: AppAccount): void {
+  private preemptFor(account: AppAccount, search: Victims): void {
     const { cluster, earmarks, starvation } = this.state;
     const { app, queue } = account;
     const { graceMs, hadoop } = cluster.preemption;
@@ -59,9 +61,9 @@ export class Preemptor {
     hunger.foundVictims = false;
     // Hadoop means to add four heartbeats, but reads their interval before it has been set.
     hunger.nextCheckMs = deadlineMs + hadoop.starvationCheckDelayMs;
-    for (const want of wantsOf(account, hunger.total)) {
+    for (const want of wantsOf(account, hunger.total, cluster)) {
       for (let found = 0; found < want.count; found++) {
-        const victims = victimsFor(want, earmarks);
+        const victims = search.for(want);
         if (!victims?.[0]) break;
         hunger.foundVictims = true;
         for (const victim of victims) {

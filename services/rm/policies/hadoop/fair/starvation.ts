@@ -4,7 +4,8 @@ import type { Attempt } from "../../../apps/attempt.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
 import { eachMin, plus, remainder, times } from "../measure.ts";
-import { appsInOrder, queueDemand } from "./order.ts";
+import type { Askers } from "./askers.ts";
+import { queueDemand } from "./order.ts";
 import { appShare, isBelow, measureIn } from "./shares.ts";
 
 export const isNothing = ({ memory, vcores }: Resource) => memory === 0 && vcores === 0;
@@ -40,6 +41,8 @@ export class Starvation {
   version = 0;
   private readonly hungers = new WeakMap<Attempt | AppAccount, Hunger>();
   private readonly atMinShareMs = new Map<Queue, number>();
+  /** By leaf, the apps that have a min-share starvation. */
+  private readonly shortOfMin = new Map<Queue, Set<AppAccount>>();
 
   of(account: AppAccount): Hunger {
     const { attempt, submittedMs } = account.app;
@@ -57,31 +60,59 @@ export class Starvation {
     return isBelow(account.queue, account.used, appShare(account)) || !isNothing(this.of(account).min);
   }
 
+  /** False only if neither this app nor any that its leaf serves later is starved. */
+  anyStarvedFrom(account: AppAccount): boolean {
+    const { queue } = account;
+    return queue.spec.sizeBasedWeight || !!this.shortOfMin.get(queue)?.size || this.isStarved(account);
+  }
+
   /** The leaf's apps for which to preempt now. Its timeouts also count the time when nobody looked. */
-  findIn(leaf: Queue, nowMs: number): AppAccount[] {
-    const wanting = leaf.askers.filter((one) => this.of(one).nextCheckMs <= nowMs);
-    const apps = appsInOrder(leaf, wanting);
+  findIn(leaf: Queue, askers: Askers, nowMs: number): Set<AppAccount> {
     const starved = new Set<AppAccount>();
     let shortfall = this.minShareShortfall(leaf, nowMs);
-    for (const account of apps) {
+    if (leaf.askers.length === 0) return starved;
+    for (const account of askers.inOrder()) {
+      if (!this.isDue(account, nowMs)) continue;
       const amount = this.checkFairShare(account, nowMs);
       if (isNothing(amount)) break;
       starved.add(account);
       shortfall = remainder(shortfall, amount);
     }
-    for (const account of apps) {
-      const hunger = this.of(account);
-      hunger.min = NOTHING;
-      if (isNothing(shortfall)) continue;
-      const claim = remainder(account.pending, hunger.fair);
-      const tooLarge = measureIn(leaf).exceeds(claim, shortfall);
-      // Hadoop gives a claim that is too large its surplus, and not the shortfall.
-      hunger.min = tooLarge ? remainder(claim, shortfall) : claim;
-      shortfall = tooLarge ? NOTHING : remainder(shortfall, claim);
+    this.forgetMinShares(leaf, nowMs);
+    for (const account of askers.inOrder()) {
+      if (isNothing(shortfall)) break;
+      if (!this.isDue(account, nowMs)) continue;
+      shortfall = this.claimMinShare(account, shortfall);
       starved.add(account);
-      this.version++;
     }
-    return [...starved];
+    return starved;
+  }
+
+  private isDue(account: AppAccount, nowMs: number): boolean {
+    return this.of(account).nextCheckMs <= nowMs;
+  }
+
+  /** An app that wants nothing, or is being left alone, keeps what it had. */
+  private forgetMinShares(leaf: Queue, nowMs: number): void {
+    const short = this.shortOfMin.get(leaf);
+    for (const account of short ?? []) {
+      const hunger = this.of(account);
+      if (account.asks.length > 0 && this.isDue(account, nowMs)) hunger.min = NOTHING;
+      if (isNothing(hunger.min) || !account.app.admitted) short?.delete(account);
+    }
+  }
+
+  /** Returns what is left of the shortfall. */
+  private claimMinShare(account: AppAccount, shortfall: Resource): Resource {
+    const { queue } = account;
+    const hunger = this.of(account);
+    const claim = remainder(account.pending, hunger.fair);
+    const tooLarge = measureIn(queue).exceeds(claim, shortfall);
+    // Hadoop gives a claim that is too large its surplus, and not the shortfall.
+    hunger.min = tooLarge ? remainder(claim, shortfall) : claim;
+    this.shortOfMin.set(queue, (this.shortOfMin.get(queue) ?? new Set<AppAccount>()).add(account));
+    this.version++;
+    return tooLarge ? NOTHING : remainder(shortfall, claim);
   }
 
   private checkFairShare(account: AppAccount, nowMs: number): Resource {

@@ -1,71 +1,110 @@
 /** Finds, for one wanted container at a time, a node on which enough can be taken. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount, Ask, Container, Node } from "../../../policy.ts";
+import type { AppAccount, Ask, Cluster, Container, Node, Partition } from "../../../policy.ts";
 import { minus, plus, remainder, sumOf } from "../measure.ts";
 import type { Earmarks } from "./earmarks.ts";
 import { appShare, isBelow } from "./shares.ts";
 
 export interface Want {
   readonly ask: Ask;
-  readonly nodes: readonly Node[];
-  /** Where to look as well, if the named nodes would cost an AM. */
-  readonly otherNodes: readonly Node[];
+  /** A host or a rack. Undefined if any node will do. */
+  readonly place: string | undefined;
+  /** Whether to look elsewhere as well, if the place would cost an AM. */
+  readonly relaxed: boolean;
   readonly count: number;
 }
 
 /** The containers that the starvation pays for. One larger than the starvation preempts nothing. */
-export function wantsOf({ asks, queue }: AppAccount, starvation: Resource): Want[] {
-  const all = [...queue.partition.nodes];
+export function wantsOf({ asks, queue }: AppAccount, starvation: Resource, cluster: Cluster): Want[] {
+  const wants: Want[] = [];
   let leftMb = starvation.memory;
-  return asks.flatMap((ask) =>
-    rowsOf(ask, all).flatMap(({ nodes, count: asked, relaxed }) => {
-      const count = Math.min(asked, Math.floor(leftMb / ask.size.memory));
-      if (!(count > 0)) return [];
+  for (const ask of asks) {
+    if (ask.size.memory > leftMb) continue;
+    for (const row of rowsOf(ask, queue.partition, cluster)) {
+      const count = Math.min(row.count, Math.floor(leftMb / ask.size.memory));
+      if (!(count > 0)) continue;
       leftMb -= count * ask.size.memory;
-      const otherNodes = relaxed ? all.filter((node) => !nodes.includes(node)) : [];
-      return [{ ask, nodes, otherNodes, count }];
-    }),
-  );
+      wants.push({ ...row, count });
+    }
+  }
+  return wants;
 }
 
 /** Each container counts once: by its host if the ask names one in that rack, else by rack, else anywhere. */
-function rowsOf({ places, count }: Ask, all: readonly Node[]) {
-  const named = [...places].filter(([, row]) => row.count > 0);
-  if (named.length === 0) return [{ nodes: all, count, relaxed: false }];
-  const hostRacks = new Set(all.filter((node) => places.get(node.id)?.count).map((node) => node.rack));
-  return named
-    .filter(([name]) => !hostRacks.has(name))
-    .map(([name, row]) => ({ ...row, nodes: all.filter((node) => node.id === name || node.rack === name) }));
+function rowsOf(ask: Ask, { nodes }: Partition, cluster: Cluster): Want[] {
+  const named = [...ask.places].filter(([, row]) => row.count > 0);
+  if (named.length === 0) return [{ ask, place: undefined, relaxed: false, count: ask.count }];
+  const hosts = named.flatMap(([name]) => cluster.node(name) ?? []).filter((host) => nodes.has(host));
+  const hostRacks = new Set(hosts.map(({ rack }) => rack));
+  return named.filter(([name]) => !hostRacks.has(name)).map(([place, row]) => ({ ask, place, ...row }));
 }
 
-const amsAmong = (containers: readonly Container[]) => containers.filter(({ am }) => am).length;
-
-export function victimsFor({ ask, nodes, otherNodes }: Want, earmarks: Earmarks): Container[] | undefined {
-  const best = cheapest(ask.size, nodes, earmarks, Infinity);
-  if (!best || amsAmong(best) === 0) return best;
-  return cheapest(ask.size, otherNodes, earmarks, amsAmong(best)) ?? best;
+/** What one node would give for one size. */
+interface Yield {
+  readonly victims: Container[];
+  readonly enough: boolean;
+  readonly ams: number;
+  /** It stands until this rises. */
+  readonly notices: number;
 }
 
-/** The first node's victims that include no AM, or else those with the fewest, if under `amLimit`. */
-function cheapest(size: Resource, nodes: readonly Node[], earmarks: Earmarks, amLimit: number) {
-  let best: Container[] | undefined;
-  for (const node of nodes) {
-    const victims = victimsOn(node, size, earmarks);
-    if (!victims || amsAmong(victims) >= (best ? amsAmong(best) : amLimit)) continue;
-    best = victims;
-    if (amsAmong(best) === 0) break;
+/** Those on the node, and those of the apps that would lose something there. */
+function noticesAround(node: Node, victims: readonly Container[]): number {
+  let notices = node.warned.count;
+  for (const { account } of victims) notices += account.warned.count;
+  return notices;
+}
+
+/** Serves one round, in which notices are only added. */
+export class Victims {
+  private readonly partition: Partition;
+  private readonly earmarks: Earmarks;
+  /** By size, and then in the order of the nodes. One that has nothing to give is left out. */
+  private readonly yields = new Map<string, Map<Node, Yield | undefined>>();
+
+  constructor(partition: Partition, earmarks: Earmarks) {
+    this.partition = partition;
+    this.earmarks = earmarks;
   }
-  return best;
+
+  for({ ask, place, relaxed }: Want): Container[] | undefined {
+    const inPlace = ({ id, rack }: Node) => place === undefined || id === place || rack === place;
+    const best = this.cheapest(ask.size, inPlace, Infinity);
+    if (!best || best.ams === 0 || !relaxed) return best?.victims;
+    return (this.cheapest(ask.size, (node) => !inPlace(node), best.ams) ?? best).victims;
+  }
+
+  /** The first node's victims that include no AM, or else those with the fewest, if under `amLimit`. */
+  private cheapest(size: Resource, wanted: (node: Node) => boolean, amLimit: number) {
+    const key = `${size.memory}/${size.vcores}`;
+    const yields =
+      this.yields.get(key) ??
+      new Map<Node, Yield | undefined>(Array.from(this.partition.nodes, (node) => [node, undefined]));
+    this.yields.set(key, yields);
+    let best: Yield | undefined;
+    for (let [node, found] of yields) {
+      if (!wanted(node)) continue;
+      if (!found || found.notices !== noticesAround(node, found.victims)) {
+        found = yieldOf(node, size, this.earmarks);
+        if (found.enough || found.victims.length > 0) yields.set(node, found);
+        else yields.delete(node);
+      }
+      if (found.enough && found.ams < (best?.ams ?? amLimit)) best = found;
+      if (best?.ams === 0) break;
+    }
+    return best;
+  }
 }
 
 /** Hadoop walks a hash table, so age plays no part. This scatters containers alike on every run. */
 const scatter = ({ serial }: Container) => Math.imul(serial, 0x9e3779b1);
 
 /** Room is tested only after a container has been looked at, so a node with room can still lose one. */
-function victimsOn(node: Node, size: Resource, earmarks: Earmarks): Container[] | undefined {
+function yieldOf(node: Node, size: Resource, earmarks: Earmarks): Yield {
   const reserved = sumOf(node.holds, ({ ask }) => ask.size);
   let room = remainder(node.free, plus(reserved, earmarks.total(node)));
+  let enough = false;
   const unmarked = [...node.containers].filter(({ notice }) => !notice);
   const victims: Container[] = [];
   const lost = new Map<AppAccount, Resource>();
@@ -76,9 +115,15 @@ function victimsOn(node: Node, size: Resource, earmarks: Earmarks): Container[] 
       lost.set(container.account, loss);
       room = plus(room, container.size);
     }
-    if (fits(size, room)) return victims;
+    enough = fits(size, room);
+    if (enough) break;
   }
-  return undefined;
+  return {
+    victims,
+    enough,
+    ams: victims.filter(({ am }) => am).length,
+    notices: noticesAround(node, victims),
+  };
 }
 
 /** An app is never pushed below its own fair share, whatever its queue holds. */

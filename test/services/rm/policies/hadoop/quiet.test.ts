@@ -27,7 +27,7 @@ const app = fc.record({
 const capacity = fc.record({
   type: fc.constant("capacity"),
   queues: fc.constant({
-    a: { capacity: 20, userLimitFactor: 2 },
+    a: { capacity: 20, userLimitFactor: 2, order: "fair" },
     b: { capacity: 30, maxCapacity: 60 },
     c: { capacity: 50 },
   }),
@@ -68,12 +68,22 @@ function eventsUnder(policy, scenario) {
   return events;
 }
 
-test("a node that the policy calls quiet would have changed nothing", () => {
-  const neverQuiet = (cluster) => Object.assign(hadoopPolicy(cluster), { quiet: () => false });
+/** Its settings look new at every reading, so the policy sorts its queues and apps afresh each time. */
+function everChanging(cluster) {
+  const get = (_, name) => {
+    const value = cluster[name];
+    if (name === "scheduler") return { ...value };
+    return typeof value === "function" ? value.bind(cluster) : value;
+  };
+  return new Proxy({}, { get });
+}
+
+test("neither calling a node quiet nor keeping an order between heartbeats changes anything", () => {
+  const plain = (cluster) => Object.assign(hadoopPolicy(everChanging(cluster)), { quiet: () => false });
   fc.assert(
     fc.property(scenarios, (scenario) => {
       expect(JSON.stringify(eventsUnder(hadoopPolicy, scenario))).toBe(
-        JSON.stringify(eventsUnder(neverQuiet, scenario)),
+        JSON.stringify(eventsUnder(plain, scenario)),
       );
     }),
     { seed: 1, numRuns: 60 },

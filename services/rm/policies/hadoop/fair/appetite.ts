@@ -1,0 +1,78 @@
+import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import type { Partition, Queue } from "../../../policy.ts";
+import { eachMin } from "../measure.ts";
+import type { AskKind } from "./askers.ts";
+import { delaysLocality, type FairState } from "./assigner.ts";
+import { isLarge, mayHaveQuota } from "./reserving.ts";
+import { queueShare, roomForAms } from "./shares.ts";
+
+const ANY_NODE: Resource = { memory: -Infinity, vcores: -Infinity };
+const NO_NODE: Resource = { memory: Infinity, vcores: Infinity };
+
+/**
+ * The least that a node must have free for its heartbeat to do anything, so that full nodes can stay quiet.
+ * It may be too low, and is never too high.
+ */
+export class Appetite {
+  private readonly partition: Partition;
+  private readonly state: FairState;
+  private readonly changed = new Set<Queue>();
+  private least = NO_NODE;
+  private mayBeTooLow = false;
+  /** Replaced whenever the shares are worked out again. */
+  private rootMax: Resource | undefined;
+  private starvationVersion = 0;
+
+  constructor(partition: Partition, state: FairState) {
+    this.partition = partition;
+    this.state = state;
+  }
+
+  leafChanged(leaf: Queue): void {
+    this.changed.add(leaf);
+    this.mayBeTooLow = true;
+  }
+
+  /** After a heartbeat that did nothing. */
+  doubt(): void {
+    if (this.mayBeTooLow) this.rootMax = undefined;
+  }
+
+  get leastFree(): Resource {
+    const { root, queues } = this.partition;
+    const { version } = this.state.starvation;
+    if (this.rootMax !== root.max || this.starvationVersion !== version) {
+      this.rootMax = root.max;
+      this.starvationVersion = version;
+      this.least = NO_NODE;
+      this.mayBeTooLow = false;
+      this.include(queues.values());
+    } else if (this.changed.size > 0) this.include(this.changed);
+    return this.least;
+  }
+
+  private include(queues: Iterable<Queue>): void {
+    for (const queue of queues) {
+      if (this.least.memory === -Infinity) break;
+      if (queue.askers.length > 0) this.least = eachMin(this.least, this.leastFor(queue));
+    }
+    this.changed.clear();
+  }
+
+  private leastFor(leaf: Queue): Resource {
+    const { scheduler } = this.state.cluster;
+    if (delaysLocality(scheduler)) return ANY_NODE;
+    const askers = this.state.askers.of(leaf);
+    // Without a share, the room for AMs follows the whole cluster's use, and not the leaf's.
+    const amRoomMb = queueShare(leaf).memory > 0 ? roomForAms(leaf).memory : Infinity;
+    const allowed = ({ am, size }: AskKind) => !am || size.memory <= amRoomMb;
+    const reservers = askers.inOrder(
+      (kind, account) =>
+        allowed(kind) && isLarge(kind.size, leaf, scheduler) && this.state.starvation.anyStarvedFrom(account),
+    );
+    for (const account of reservers) if (mayHaveQuota(account, scheduler)) return ANY_NODE;
+    let least = NO_NODE;
+    for (const kind of askers.kinds) if (allowed(kind)) least = eachMin(least, kind.size);
+    return least;
+  }
+}

@@ -1,0 +1,140 @@
+/** Hadoop sorts queues and apps at every heartbeat. Here they stay sorted, and only those that change move. */
+import type { Resource } from "../../../../shared/protocol/resource.ts";
+import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
+import { insertSorted, remove } from "../../ledger/lists.ts";
+import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
+
+/** Compared figure by figure; the lower goes first. The last figure differs for any two siblings. */
+export type Rank = number[];
+
+export interface Ranked<Item> {
+  readonly item: Item;
+  readonly rank: Rank;
+}
+
+export function byRank<Item>({ rank: a }: Ranked<Item>, { rank: b }: Ranked<Item>): number {
+  for (let index = 0; index < a.length; index++) {
+    const gap = (a[index] as number) - (b[index] as number);
+    if (gap) return gap;
+  }
+  return 0;
+}
+
+export interface View<Item> {
+  update(item: Item): void;
+}
+
+export class Lineup<Item> implements View<Item> {
+  /** In order. */
+  readonly entries: Ranked<Item>[] = [];
+  private readonly byItem = new Map<Item, Ranked<Item>>();
+  private readonly rankOf: (item: Item) => Rank | undefined;
+
+  /** An item with no rank is left out. */
+  constructor(rankOf: (item: Item) => Rank | undefined) {
+    this.rankOf = rankOf;
+  }
+
+  *[Symbol.iterator](): Generator<Item> {
+    for (const { item } of this.entries) yield item;
+  }
+
+  update(item: Item): void {
+    const rank = this.rankOf(item);
+    const before = this.byItem.get(item);
+    if (before) remove(this.entries, before);
+    if (rank) {
+      const entry = { item, rank };
+      this.byItem.set(item, entry);
+      insertSorted(this.entries, entry, byRank);
+    } else if (before) this.byItem.delete(item);
+  }
+}
+
+/** What any rank may depend on besides the accounts. A change in it starts a view afresh. */
+class Setting {
+  private readonly scheduler: SchedulerSettings;
+  private readonly total: Resource;
+  private readonly queues: number;
+
+  constructor(scheduler: SchedulerSettings, { total, queues }: Partition) {
+    this.scheduler = scheduler;
+    this.total = total.resource;
+    this.queues = queues.size;
+  }
+
+  isCurrent(scheduler: SchedulerSettings, { total, queues }: Partition): boolean {
+    const sameTotal = total.memory === this.total.memory && total.vcores === this.total.vcores;
+    return sameTotal && scheduler === this.scheduler && queues.size === this.queues;
+  }
+}
+
+interface Kept<Item, Kind> {
+  readonly view: Kind;
+  readonly changed: Set<Item>;
+  readonly setting: Setting;
+}
+
+/** A view for each queue, of its children or its apps, that catches up with their changes when it is read. */
+abstract class Views<Item, Kind extends View<Item>> {
+  private readonly cluster: Cluster;
+  private readonly open: (queue: Queue) => Kind;
+  private readonly kept = new Map<Queue, Kept<Item, Kind>>();
+
+  constructor(cluster: Cluster, open: (queue: Queue) => Kind) {
+    this.cluster = cluster;
+    this.open = open;
+  }
+
+  protected abstract membersOf(queue: Queue): readonly Item[];
+
+  protected note(queue: Queue, member: Item): void {
+    this.kept.get(queue)?.changed.add(member);
+  }
+
+  of(queue: Queue): Kind {
+    const { scheduler } = this.cluster;
+    let kept = this.kept.get(queue);
+    if (!kept?.setting.isCurrent(scheduler, queue.partition)) {
+      const setting = new Setting(scheduler, queue.partition);
+      kept = { view: this.open(queue), changed: new Set(this.membersOf(queue)), setting };
+      this.kept.set(queue, kept);
+    }
+    if (kept.changed.size > 0) {
+      for (const member of kept.changed) kept.view.update(member);
+      kept.changed.clear();
+    }
+    return kept.view;
+  }
+}
+
+export class ChildViews extends Views<Queue, Lineup<Queue>> {
+  protected membersOf({ children }: Queue): readonly Queue[] {
+    return children;
+  }
+
+  accountChanged(account: AppAccount): void {
+    for (let { queue } = account; queue.parent; queue = queue.parent) this.note(queue.parent, queue);
+  }
+}
+
+export class AskerViews<Kind extends View<AppAccount>> extends Views<AppAccount, Kind> {
+  protected membersOf({ askers }: Queue): readonly AppAccount[] {
+    return askers;
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.note(account.queue, account);
+  }
+}
+
+/** The children that want something. `siblings` is the order that settles ties. */
+export function childLineup(siblings: readonly Queue[], rankOf: (child: Queue) => Rank): Lineup<Queue> {
+  const indexes = new Map(siblings.map((child, index) => [child, index]));
+  return new Lineup((child) => {
+    if (child.pending.count === 0) return undefined;
+    const rank = rankOf(child);
+    rank.push(indexes.get(child) ?? 0);
+    return rank;
+  });
+}
