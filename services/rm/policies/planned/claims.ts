@@ -1,4 +1,4 @@
-import { NOTHING } from "../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
 import { remove } from "../../ledger/lists.ts";
 import { fits } from "../../ledger/tally.ts";
 import {
@@ -9,6 +9,7 @@ import {
   type Hold,
   isPolicyNotice,
   type Node,
+  type Queue,
 } from "../../policy.ts";
 import { Headroom } from "./headroom.ts";
 import { isNeeded, spareable } from "./review.ts";
@@ -101,11 +102,8 @@ export class Claims {
 
   /** Gives up the claims that the round should judge afresh. Their notices stand until `afterRound`. */
   beforeRound(): void {
-    for (const claim of this.#newestFirst()) {
-      if (claim.pinned) continue;
-      if (!isFirm(claim)) this.#setAside(claim);
-      else if (this.#isOutgrown(claim)) this.#cluster.drop(claim);
-    }
+    for (const claim of this.#newestFirst()) if (!claim.pinned && !isFirm(claim)) this.#setAside(claim);
+    this.#dropOutgrown();
     this.#dropHopeless();
     this.#claims = this.#claims.filter(stands);
     for (const ask of this.claimants) if (ask.held === 0) this.claimants.delete(ask);
@@ -130,9 +128,19 @@ export class Claims {
     this.#riders.set(rider.node, [rider, ...(this.#riders.get(rider.node) ?? [])]);
   }
 
-  #isOutgrown(claim: Hold): boolean {
-    const queue = claim.ask.account?.queue;
-    return queue !== undefined && aboveGuarantee(queue) && this.#withinGuarantee.has(claim);
+  /** Those that no longer leave their leaf within its guarantee. Its later claims beyond that do not count. */
+  #dropOutgrown(): void {
+    const lessLater = new Map<Queue, Resource>();
+    for (const claim of this.#newestFirst()) {
+      const leaf = claim.ask.account?.queue;
+      if (!leaf || claim.pinned || !aboveGuarantee(leaf, lessLater.get(leaf))) continue;
+      if (this.#withinGuarantee.has(claim)) this.#cluster.drop(claim);
+      else {
+        const discount = lessLater.get(leaf) ?? { ...NOTHING };
+        take(discount, claim.ask.size);
+        lessLater.set(leaf, discount);
+      }
+    }
   }
 
   /** A node can fall silent, a maximum shrink, and a refresh turn preemption off. */

@@ -1,8 +1,9 @@
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { Account } from "../../ledger/account.ts";
 import { fits } from "../../ledger/tally.ts";
-import type { Cluster } from "../../policy.ts";
+import type { Cluster, Queue } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
+import { queueAtMaxLater } from "./room.ts";
 import { contested, standing } from "./standing.ts";
 
 interface Failure {
@@ -11,31 +12,39 @@ interface Failure {
   readonly standing: number;
 }
 
-/** A round's failed searches. A sibling with the same rights, that wants no less and stands no lower, fails too. */
+/** A round's failed searches. An asker with the same rights, that wants no less and stands no lower, fails too. */
 export class Failures {
   readonly #cluster: Cluster;
-  readonly #byParent = new Map<Account | undefined, Failure[]>();
+  /** Those of the account's children. */
+  readonly #ofChildren = new FailureLists();
+  /** Those of anyone below the queue, which show that the donors outside it are not enough alone. */
+  readonly #outside = new FailureLists();
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
   }
 
-  foretell(asker: Asker): boolean {
+  /** The queue below which a node must have a candidate to be worth a try. Undefined if no node is. */
+  scopeFor(asker: Asker): Queue | undefined {
     const branch = this.#branchOf(asker);
-    const failures = this.#byParent.get(branch.parent);
-    if (!failures) return false;
-    const next = failureOf(asker, branch);
-    return failures.some((earlier) => covers(earlier, next));
+    if (this.#ofChildren.foretell(branch.parent, asker, branch)) return undefined;
+    let scope = asker.account.queue;
+    while (scope.parent) {
+      scope = scope.parent;
+      if (this.#outside.foretell(scope, asker, scope)) break;
+    }
+    return scope;
   }
 
-  /** An ask that shuns some nodes says nothing of the others. */
   add(asker: Asker): void {
-    const { relaxed, attempt } = asker.ask;
+    const { relaxed, attempt, size } = asker.ask;
+    // An ask that shuns some nodes says nothing of the others.
     if (!relaxed || attempt.blacklist.size > 0) return;
     const branch = this.#branchOf(asker);
-    const failure = failureOf(asker, branch);
-    const others = this.#byParent.get(branch.parent)?.filter((earlier) => !covers(failure, earlier)) ?? [];
-    this.#byParent.set(branch.parent, [...others, failure]);
+    this.#ofChildren.add(branch.parent, asker, branch);
+    const leaf = asker.account.queue;
+    if (queueAtMaxLater(leaf, size)) return;
+    for (let queue = leaf.parent; queue?.parent; queue = queue.parent) this.#outside.add(queue, asker, queue);
   }
 
   /** The lowest account of the asker's that has rivals. */
@@ -45,10 +54,28 @@ export class Failures {
   }
 }
 
+class FailureLists {
+  readonly #lists = new Map<Account | undefined, Failure[]>();
+
+  foretell(key: Account | undefined, asker: Asker, branch: Account): boolean {
+    const failures = this.#lists.get(key);
+    if (!failures) return false;
+    const next = failureOf(asker, branch);
+    return failures.some((earlier) => covers(earlier, next));
+  }
+
+  add(key: Account | undefined, asker: Asker, branch: Account): void {
+    const failure = failureOf(asker, branch);
+    const others = this.#lists.get(key)?.filter((earlier) => !covers(failure, earlier)) ?? [];
+    this.#lists.set(key, [...others, failure]);
+  }
+}
+
 function failureOf(asker: Asker, branch: Account): Failure {
-  const { ask, account, owed, balances, shareIsDue } = asker;
+  const { ask, account, owed, balances, shareIsDue, minimumIsDue } = asker;
   const priority = branch === account ? ask.app.priority : 0;
-  const rights = `${priority} ${ask.am} ${owed} ${balances} ${shareIsDue} ${asker.within(branch)} ${asker.destitute(branch)}`;
+  const tests = `${asker.within(branch)} ${asker.destitute(branch)}`;
+  const rights = `${priority} ${ask.am} ${owed} ${balances} ${shareIsDue} ${minimumIsDue} ${tests}`;
   return { rights, size: ask.size, standing: standing(branch) };
 }
 

@@ -127,8 +127,12 @@ export class Round {
   }
 
   #search(asker: Asker): Solution | undefined {
-    if (this.#failures.foretell(asker)) return undefined;
-    const solution = new Search(asker, this.#donors, this.#cluster).run(this.#free.firstFor(asker.ask));
+    const scope = this.#failures.scopeFor(asker);
+    if (!scope) return undefined;
+    const solution = new Search(asker, this.#donors, this.#cluster).run(
+      scope,
+      this.#free.firstFor(asker.ask),
+    );
     if (!solution) this.#failures.add(asker);
     return solution;
   }

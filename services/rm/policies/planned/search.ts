@@ -1,6 +1,6 @@
 /** Which node to make room on. */
 import { fits } from "../../ledger/tally.ts";
-import type { Cluster, Container, Node } from "../../policy.ts";
+import type { Cluster, Container, Node, Queue } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import type { Donors } from "./donors.ts";
 import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater, roomLater, take, wantsHost } from "./room.ts";
@@ -37,8 +37,8 @@ export class Search {
     this.#cluster = cluster;
   }
 
-  /** `withRoom` is a node where only a maximum stands in the way. */
-  run(withRoom: Node | undefined): Solution | undefined {
+  /** Tries the nodes of the candidates below `scope`, and `withRoom`, where only a maximum stands in the way. */
+  run(scope: Queue, withRoom: Node | undefined): Solution | undefined {
     const { ask, account } = this.#asker;
     const { partition } = account.queue;
     this.#listForHeadroom();
@@ -49,7 +49,7 @@ export class Search {
     }
     if (this.#found > 0 || onlyNamedHosts(ask, this.#cluster)) return this.#best;
 
-    this.#donors.some(this.#asker, partition.root, (candidate) => {
+    this.#donors.some(this.#asker, scope, (candidate) => {
       this.#consider(candidate.node);
       // No node that is yet to be tried has a victim this early in the list.
       return this.#best?.last === candidate || this.#seenEnough;

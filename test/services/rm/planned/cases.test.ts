@@ -353,3 +353,45 @@ describe("changes while running", () => {
     expect(result.summary.jobs.claimant.state).toBe("KILLED");
   });
 });
+
+test("claims for balance do not cost a queue the earlier claims for its guarantee", async () => {
+  const { events, gb, cancelled } = await run({
+    cluster: { nodes: "1x12GB" },
+    scheduler: { queues: { a: {}, b: {}, c: {} } },
+    preemption: { balanceAfter: "5s" },
+    apps: [app("holder", "a", 0, [forever(12)]), app("claimant", "b", 10, [forever(6)])],
+  });
+  expect({ gb, cancelled }).toEqual({ gb: { holder: 6, claimant: 6 }, cancelled: 0 });
+  expect(events.filter(({ type, state }) => type === "hold" && state === "dropped")).toEqual([]);
+});
+
+test("a claim on leftovers is logged once, however many rounds it waits", async () => {
+  const { events, gb } = await run({
+    cluster: { nodes: "1x8GB" },
+    scheduler: { queues: { a: { capacity: 75 }, b: { capacity: 25 } } },
+    apps: [app("holder", "a", 0, [forever(2, { memory: "4GB" })]), app("claimant", "b", 10, [forever(4)])],
+  });
+  expect(gb).toEqual({ holder: 4, claimant: 4 });
+  const placed = events.filter(({ kind, state }) => kind === "claim" && state === "placed");
+  expect(placed).toHaveLength(4);
+});
+
+test("one leaf's failed search does not stop its cousin's", async () => {
+  const { gb } = await run({
+    cluster: { nodes: "4x4GB" },
+    scheduler: {
+      queues: {
+        top: {
+          queues: { p: { queues: { a: {}, b: { preemptable: false } } }, q: { queues: { c: {}, d: {} } } },
+        },
+      },
+    },
+    apps: [
+      app("fixed", "b", 0, [forever(2, { memory: "4GB" })]),
+      app("holder", "d", 0, [forever(8)]),
+      app("failing", "a", 10, [forever(1, { memory: "2GB" })]),
+      app("cousin", "c", 10, [forever(2, { memory: "2GB" })]),
+    ],
+  });
+  expect(gb).toMatchObject({ cousin: 4, holder: 4 });
+});
