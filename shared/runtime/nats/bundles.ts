@@ -8,7 +8,7 @@ import { packRecords, unpackRecords } from "./codec.ts";
 import type { NatsConnection } from "./connect.ts";
 import { largestPartBytes } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
-import type { Receiver, Transport } from "./transport.ts";
+import type { Transport } from "./transport.ts";
 
 /** Fewer messages than this go one by one, on subjects that anyone can watch. */
 export const SMALLEST_BUNDLE = 8;
@@ -34,7 +34,6 @@ export class Bundles {
   readonly #subjects: Record<"rm" | "nm" | "am", string[]>;
   readonly #filling = new Map<string, Bundle>();
   readonly #heard = new Set<string>();
-  readonly #receivers = new Map<Address, Receiver[]>();
 
   constructor(connection: NatsConnection, subjects: Subjects, transport: Transport, lanes: number) {
     this.#connection = connection;
@@ -44,18 +43,10 @@ export class Bundles {
     this.#subjects = { rm: of("rm", 1), nm: of("nm", lanes), am: of("am", lanes) };
   }
 
-  /** Hears what comes for the address, bundled or not. Returns a function that stops listening. */
-  listen(address: Address, receiver: Receiver): () => void {
-    const stopSingles = this.#transport.listen(address, receiver);
+  /** From now on, what is bundled for the address reaches its receiver in the transport too. */
+  listen(address: Address): void {
     const subject = this.#subjectOf(address);
     if (subject && !this.#heard.has(subject)) this.#subscribe(subject);
-    this.#receivers.set(address, this.#receivers.get(address)?.concat(receiver) ?? [receiver]);
-    return () => {
-      stopSingles();
-      const others = this.#receivers.get(address)?.filter((each) => each !== receiver);
-      if (others?.length) this.#receivers.set(address, others);
-      else this.#receivers.delete(address);
-    };
   }
 
   /** For a receiver that is in a host of ours. The message leaves once the running code has sent its last. */
@@ -105,8 +96,7 @@ export class Bundles {
   #deliver(bundle: Bundle | undefined): void {
     if (!Array.isArray(bundle?.messages)) return;
     for (const message of bundle.messages) {
-      const receivers = this.#receivers.get(message.to);
-      if (receivers) for (const receiver of receivers) receiver.receive(message, bundle.sentMs, bundle.dueMs);
+      this.#transport.receiverOf(message.to)?.receive(message, bundle.sentMs, bundle.dueMs);
     }
   }
 }

@@ -17,7 +17,7 @@ export class NatsClient {
   readonly #transport: Transport;
   /** Later than that of any earlier process with the same addresses. */
   readonly #life = Date.now();
-  readonly #callers = new Map<Address, { waiting: Map<number, Waiting>; stopListening(): void }>();
+  readonly #callers = new Map<Address, Map<number, Waiting>>();
   #lastNumber = 0;
   #epoch = -1;
   #closed = false;
@@ -46,35 +46,35 @@ export class NatsClient {
         n: ++this.#lastNumber,
         body,
       };
-      const caller = this.#caller(from);
+      const waiting = this.#waitingOf(from);
       const send = () => this.#transport.send(request, undefined);
       const retries = setInterval(send, RETRY_WALL_MS);
       const abort = () => settle(new Error(`${to} did not answer ${call}`, { cause: signal?.reason }));
       const settle = (outcome: Message | Error) => {
         clearInterval(retries);
         signal?.removeEventListener("abort", abort);
-        caller.waiting.delete(request.n);
-        if (caller.waiting.size === 0) {
-          caller.stopListening();
+        waiting.delete(request.n);
+        if (waiting.size === 0) {
+          this.#transport.stopListening(from);
           this.#callers.delete(from);
         }
         if (outcome instanceof Error) reject(outcome);
         else resolve(outcome as Answer<C>);
       };
       signal?.addEventListener("abort", abort);
-      caller.waiting.set(request.n, { request, settle });
+      waiting.set(request.n, { request, settle });
       send();
     });
   }
 
   close(): void {
     this.#closed = true;
-    for (const { waiting } of this.#callers.values()) {
+    for (const waiting of this.#callers.values()) {
       for (const { settle } of waiting.values()) settle(new Error("the cluster has stopped"));
     }
   }
 
-  #caller(address: Address) {
+  #waitingOf(address: Address): Map<number, Waiting> {
     const known = this.#callers.get(address);
     if (known) return known;
     const waiting = new Map<number, Waiting>();
@@ -85,8 +85,8 @@ export class NatsClient {
       this.#epoch = reply.epoch ?? this.#epoch;
       call.settle(reply);
     };
-    const caller = { waiting, stopListening: this.#transport.listen(address, { receive, refuse() {} }) };
-    this.#callers.set(address, caller);
-    return caller;
+    this.#transport.listen(address, { receive, refuse() {} });
+    this.#callers.set(address, waiting);
+    return waiting;
   }
 }

@@ -7,11 +7,13 @@ import type { Host } from "../edge/host.ts";
 import { Network } from "../edge/network.ts";
 import { Triggers } from "../edge/triggers.ts";
 import { beatPhaseMs } from "../random.ts";
+import { Beats } from "./beats.ts";
 import { Bundles } from "./bundles.ts";
 import type { Clock } from "./clock.ts";
 import type { NatsConnection } from "./connect.ts";
 import { NatsJournal } from "./journal.ts";
 import type { Outbox } from "./outbox.ts";
+import { type Home, Resident } from "./resident.ts";
 import { NatsStore } from "./store.ts";
 import { Stream } from "./streams.ts";
 import type { Subjects } from "./subjects.ts";
@@ -32,13 +34,6 @@ export interface LiveHostOptions extends Pick<Host, "matched" | "exited" | "reco
   failed(error: unknown): void;
 }
 
-interface Resident {
-  readonly edge: Edge;
-  readonly stopListening: (() => void)[];
-  stopBeating: (() => void) | undefined;
-  standby: boolean;
-}
-
 export class LiveHost {
   readonly network: Network;
   readonly triggers = new Triggers();
@@ -47,6 +42,8 @@ export class LiveHost {
   readonly #bundles: Bundles | undefined;
   readonly #residents = new Map<Address, Resident>();
   readonly #outsiders = new Set<Address>();
+  readonly #beats: Beats;
+  readonly #home: Home;
   readonly #shared: Host;
 
   constructor(options: LiveHostOptions) {
@@ -54,6 +51,11 @@ export class LiveHost {
     this.#options = options;
     this.#transport = new Transport(connection, subjects);
     this.#bundles = lanes ? new Bundles(connection, subjects, this.#transport, lanes) : undefined;
+    this.#beats = new Beats(clock);
+    const heardStranger = (from: Address) => {
+      if (lanes && roleOf(from) === "am") this.#outsiders.add(from);
+    };
+    this.#home = { clock, outbox, heardStranger, failed: options.failed };
     this.network = new Network(options.seed);
     this.#shared = {
       ...durableState(options),
@@ -96,13 +98,10 @@ export class LiveHost {
   ): Edge<A> {
     this.drop(address);
     const edge = new Edge(this.#shared, { address, life, ...services }, create);
-    const isRm = roleOf(address) === "rm";
-    const resident: Resident = { edge, stopListening: [], stopBeating: undefined, standby: isRm };
-    const receiver = this.#receiver(resident);
-    for (const heard of isRm ? [address, RM] : [address]) {
-      resident.stopListening.push((this.#bundles ?? this.#transport).listen(heard, receiver));
-    }
+    const resident = new Resident(edge, this.#home);
     this.#residents.set(address, resident);
+    this.#listen(address, resident);
+    if (roleOf(address) === "rm") this.#listenAsRms();
     return edge;
   }
 
@@ -112,8 +111,9 @@ export class LiveHost {
     if (!resident) return;
     this.#residents.delete(address);
     resident.edge.kill();
-    resident.stopBeating?.();
-    for (const stop of resident.stopListening) stop();
+    if (resident.chorus) this.#beats.leave(resident.edge, resident.chorus);
+    this.#transport.stopListening(address);
+    if (roleOf(address) === "rm") this.#listenAsRms();
   }
 
   #transmit(message: Message): void {
@@ -130,45 +130,37 @@ export class LiveHost {
     return this.#outsiders.size > 0 && this.#outsiders.has(peer);
   }
 
-  #receiver(resident: Resident): Receiver {
-    const { edge } = resident;
-    const { clock, failed } = this.#options;
-    return {
-      receive: (message, sentMs, dueMs = sentMs) => {
-        // Only a host of ours puts its clock in a message.
-        if (sentMs !== undefined) clock.witness(sentMs);
-        else if (this.#bundles && roleOf(message.from) === "am") this.#outsiders.add(message.from);
-        try {
-          edge.receive(message);
-        } catch (error) {
-          failed(error);
-        }
-        if (dueMs !== undefined) clock.noteLag(dueMs);
+  #listen(address: Address, receiver: Receiver): void {
+    this.#transport.listen(address, receiver);
+    this.#bundles?.listen(address);
+  }
+
+  /** What is sent to `rm` goes to every RM that is here. */
+  #listenAsRms(): void {
+    const rms = [...this.#residents.values()].filter(({ edge }) => roleOf(edge.address) === "rm");
+    if (rms.length === 0) {
+      this.#transport.stopListening(RM);
+      return;
+    }
+    this.#listen(RM, {
+      receive(message, sentMs, dueMs) {
+        for (const rm of rms) rm.receive(message, sentMs, dueMs);
       },
-      refuse: ({ from, call }, reason, answer) => {
-        if (resident.standby) return;
-        edge.run(() => {
-          edge.log.warn({ from, call, reason }, "refused a message");
-          edge.emit({ type: "refused", from, call, reason });
-          edge.onRelease(() => this.#options.outbox.release(answer));
-        });
+      refuse(route, reason, answer) {
+        for (const rm of rms) rm.refuse(route, reason, answer);
       },
-    };
+    });
   }
 
   #beatEvery(edge: Edge, periodMs: number): void {
     const resident = this.#residents.get(edge.address);
     if (resident?.edge !== edge) return;
-    const { clock, seed } = this.#options;
-    const phaseMs = beatPhaseMs(seed, edge.address, periodMs);
-    const nextMs = () => phaseMs + (Math.floor((clock.latestMs - phaseMs) / periodMs) + 1) * periodMs;
-    const beat = () => {
-      timer = clock.at(Math.ceil(nextMs()), beat);
-      edge.beat();
-    };
-    let timer = clock.at(Math.ceil(nextMs()), beat);
-    resident.stopBeating?.();
-    resident.stopBeating = () => timer.cancel();
+    if (resident.chorus) this.#beats.leave(edge, resident.chorus);
+    resident.chorus = this.#beats.join(
+      edge,
+      periodMs,
+      beatPhaseMs(this.#options.seed, edge.address, periodMs),
+    );
   }
 }
 

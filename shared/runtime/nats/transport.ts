@@ -1,5 +1,5 @@
 /** The protocol's messages over NATS, for any number of addresses on one connection. */
-import type { Msg, NatsConnection } from "nats";
+import type { Msg, NatsConnection, Subscription } from "nats";
 import type { Address } from "../../protocol/ids.ts";
 import type { Message, Reply } from "../../protocol/messages.ts";
 import { type Decoded, decode, encode, type Route } from "./codec.ts";
@@ -13,38 +13,41 @@ export interface Receiver {
 }
 
 const MOST_INBOXES = 10_000;
+/** Each costs kilobytes, here and in the server. Past this many, a host hears all calls and picks out its own. */
+export const MOST_SUBSCRIPTIONS = 1000;
 
 export class Transport {
   readonly #connection: NatsConnection;
   readonly #subjects: Subjects;
   /** Where callers that use `request()` want their latest replies, by caller and request number. */
   readonly #inboxes = new Map<string, string>();
+  readonly #receivers = new Map<Address, Receiver>();
+  readonly #subscriptions = new Map<Address, Subscription>();
+  readonly #assembler = new Assembler();
+  #catchAll: Subscription | undefined;
 
   constructor(connection: NatsConnection, subjects: Subjects) {
     this.#connection = connection;
     this.#subjects = subjects;
   }
 
-  /** Returns a function that stops listening. */
-  listen(address: Address, receiver: Receiver): () => void {
-    let assembler: Assembler | undefined;
-    const subscription = this.#connection.subscribe(this.#subjects.call(address, "*", "*"), {
-      callback: (error, packet) => {
-        if (error) return;
-        const [, , , from = "", call = ""] = packet.subject.split(".");
-        const route = { to: address, from, call };
-        let bytes: Uint8Array | undefined = packet.data;
-        try {
-          assembler ??= packet.headers && new Assembler();
-          if (assembler) bytes = assembler.take(packet);
-        } catch (problem) {
-          const refusal = { reason: (problem as Error).message, request: { life: 1, n: 0 } };
-          return this.#accept(route, packet, refusal, receiver);
-        }
-        if (bytes) this.#accept(route, packet, decode(route, bytes), receiver);
-      },
-    });
-    return () => subscription.unsubscribe();
+  receiverOf(address: Address): Receiver | undefined {
+    return this.#receivers.get(address);
+  }
+
+  /** An address has one receiver at a time. */
+  listen(address: Address, receiver: Receiver): void {
+    this.#receivers.set(address, receiver);
+    if (this.#subscriptions.has(address)) return;
+    if (this.#subscriptions.size < MOST_SUBSCRIPTIONS && !this.#catchAll) {
+      this.#subscriptions.set(address, this.#subscribe(address));
+    } else this.#catchAll ??= this.#subscribe("*");
+  }
+
+  stopListening(address: Address): void {
+    this.#receivers.delete(address);
+    this.#subscriptions.get(address)?.unsubscribe();
+    this.#subscriptions.delete(address);
   }
 
   send(message: Message, nowMs: number | undefined, dueMs = nowMs): void {
@@ -52,6 +55,28 @@ export class Transport {
       message.kind === "reply" && this.#inboxes.size > 0 && this.#inboxes.get(`${message.to} ${message.n}`);
     const subject = inbox || this.#subjects.call(message.to, message.from, message.call);
     publishInParts(this.#connection, subject, encode(message, nowMs, dueMs));
+  }
+
+  #subscribe(heard: Address): Subscription {
+    return this.#connection.subscribe(this.#subjects.call(heard, "*", "*"), {
+      callback: (error, packet) => {
+        if (error) return;
+        const [, , to = "", from = "", call = ""] = packet.subject.split(".");
+        const receiver = heard === "*" && this.#subscriptions.has(to) ? undefined : this.#receivers.get(to);
+        if (receiver) this.#assemble({ to, from, call }, packet, receiver);
+      },
+    });
+  }
+
+  #assemble(route: Route, packet: Msg, receiver: Receiver): void {
+    let bytes: Uint8Array | undefined;
+    try {
+      bytes = this.#assembler.take(packet);
+    } catch (problem) {
+      const refusal = { reason: (problem as Error).message, request: { life: 1, n: 0 } };
+      this.#accept(route, packet, refusal, receiver);
+    }
+    if (bytes) this.#accept(route, packet, decode(route, bytes), receiver);
   }
 
   #accept(route: Route, packet: Msg, decoded: Decoded, receiver: Receiver): void {

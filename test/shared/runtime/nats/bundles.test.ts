@@ -22,19 +22,23 @@ const stop = (to, n, id = "c", from = AM) => ({
 async function cluster(nms, lanes = 1) {
   const subjects = new Subjects(`test${++clusters}`);
   const connections = await Promise.all([0, 1, 2].map(() => connection(server.access)));
-  const [sender, ...hosts] = connections.map(
-    (each) => new Bundles(each, subjects, new Transport(each, subjects), lanes),
-  );
+  const [{ bundles: sender }, ...hosts] = connections.map((each) => {
+    const transport = new Transport(each, subjects);
+    return { transport, bundles: new Bundles(each, subjects, transport, lanes) };
+  });
   const heard = [];
   const wire = { single: 0, bundled: 0 };
   connections[1].subscribe(`${subjects.prefix}.>`, { callback: () => wire.single++ });
   connections[1].subscribe(subjects.internal(">"), { callback: () => wire.bundled++ });
-  const stops = nms.map((nm, index) =>
-    hosts[index % 2].listen(nm, {
+  const stops = nms.map((nm, index) => {
+    const { transport, bundles } = hosts[index % 2];
+    bundles.listen(nm);
+    transport.listen(nm, {
       receive: (message, sentMs, dueMs) => heard.push({ nm, message, sentMs, dueMs }),
       refuse: expect.unreachable,
-    }),
-  );
+    });
+    return () => transport.stopListening(nm);
+  });
   await Promise.all(connections.map((each) => each.flush()));
   const settled = async () => {
     await null;
