@@ -3,6 +3,7 @@
  * act, so a cause always stands before its effect. It is a file for a run, and a stream for a cluster that
  * stays up or spans machines.
  */
+import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
 import type { NatsConnection } from "../../../shared/runtime/nats/connect.ts";
 import { FeedReader, FeedWriter } from "../../../shared/runtime/nats/feed.ts";
@@ -86,9 +87,11 @@ function readFile(path: string, listener: SpoolListener): () => void {
     held += read;
     const more = held === buffer.length;
     const end = read === 0 ? 0 : buffer.lastIndexOf(NEWLINE, held - 1) + 1;
-    for (const line of buffer.toString("utf8", 0, end).split("\n")) {
-      const turn = parseTurn(line);
+    for (let start = 0; start < end; ) {
+      const line = buffer.subarray(start, buffer.indexOf(NEWLINE, start));
+      const turn = line.length > 0 && parseTurn(line);
       if (turn) listener.hear(turn);
+      start += line.length + 1;
     }
     buffer.copyWithin(0, end, held);
     held -= end;
@@ -108,9 +111,10 @@ function readFile(path: string, listener: SpoolListener): () => void {
 }
 
 /** A turn that was cut short had no effects, and so never happened. */
-function parseTurn(line: string): Turn | undefined {
+function parseTurn(line: Buffer): Turn | undefined {
   try {
-    return line ? JSON.parse(line) : undefined;
+    // Node decodes UTF-8 a character at a time, but copies Latin-1.
+    return JSON.parse(line.toString(isAscii(line) ? "latin1" : "utf8"));
   } catch {
     return undefined;
   }

@@ -13,6 +13,8 @@ const packr = new Packr({
   encodeUndefinedAsNil: true,
   int64AsType: "number",
   structuredClone: false,
+  // A host of that name is a key in a job.
+  useToJSON: false,
 } as ConstructorParameters<typeof Packr>[0]);
 
 export const pack = (value: unknown): Uint8Array => packr.pack(value);
@@ -31,7 +33,7 @@ const ifPossible =
 export const unpackIfPossible = ifPossible(packr);
 
 /** Between our own hosts. Records name an object's keys once for all that are like it, and read four times as fast. */
-const recordPackr = new Packr({ int64AsType: "number" });
+const recordPackr = new Packr({ int64AsType: "number", useToJSON: false });
 
 export const packRecords = (value: unknown): Uint8Array => recordPackr.pack(value);
 export const unpackRecords = ifPossible(recordPackr);

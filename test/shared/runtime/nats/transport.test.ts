@@ -5,7 +5,7 @@ import { pack, unpack } from "../../../../shared/runtime/nats/codec.ts";
 import { connectNats, resolveAccess } from "../../../../shared/runtime/nats/connect.ts";
 import { publishInParts } from "../../../../shared/runtime/nats/parts.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
-import { Transport } from "../../../../shared/runtime/nats/transport.ts";
+import { MOST_SUBSCRIPTIONS, Transport } from "../../../../shared/runtime/nats/transport.ts";
 import { replyTo } from "../../../../shared/runtime/rpc.ts";
 import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
 
@@ -56,6 +56,28 @@ test("the client retries until someone listens, and bodies past the payload limi
   const id = "c".repeat(9 * 2 ** 20);
   const { body } = await client.call(AM, "nm1", "stopContainers", { containerIds: [id] });
   expect(body.succeededRequests[0] === id).toBe(true);
+});
+
+test("in a crowd, each actor hears its own calls once, and no others", async () => {
+  const opened = await connection(server.access);
+  const transport = new Transport(opened, new Subjects("crowd"));
+  const heard = [];
+  const nms = Array.from({ length: MOST_SUBSCRIPTIONS + 2 }, (_, index) => `nm${index + 1}`);
+  const listen = (nm) => transport.listen(nm, { receive: ({ to }) => heard.push([nm, to]) });
+  nms.forEach(listen);
+  for (const nm of [nms[0], nms[1], nms.at(-1)]) transport.stopListening(nm);
+  listen(nms[0]);
+  for (const to of [...nms, "nm0"]) {
+    const body = { containerIds: [] };
+    transport.send({ kind: "request", to, from: AM, call: "stopContainers", life: 1, n: 1, body }, 0);
+  }
+  await opened.flush();
+  expect(heard).toEqual(
+    nms
+      .slice(0, -1)
+      .toSpliced(1, 1)
+      .map((nm) => [nm, nm]),
+  );
 });
 
 test("an aborted call rejects, and says who did not answer", async () => {
