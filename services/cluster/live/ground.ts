@@ -1,9 +1,10 @@
 /** What a live cluster stands on: a NATS server, its streams, and the custody of its processes. */
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
+import type { Address } from "../../../shared/protocol/ids.ts";
 import { Custody } from "../../../shared/runtime/launchers/custody.ts";
 import { connectNats, type NatsAccess, resolveAccess } from "../../../shared/runtime/nats/connect.ts";
-import { NatsServer } from "../../../shared/runtime/nats/server.ts";
+import { type Guest, NatsServer } from "../../../shared/runtime/nats/server.ts";
 import { Stream } from "../../../shared/runtime/nats/streams.ts";
 import { Subjects } from "../../../shared/runtime/nats/subjects.ts";
 import { within } from "../../../shared/runtime/within.ts";
@@ -20,6 +21,8 @@ export interface GroundOptions {
 export interface Ground extends SpoolPlace {
   readonly server: NatsServer | undefined;
   readonly access: NatsAccess;
+  /** The credentials that are ready for outside AMs, by attempt. */
+  readonly guests: Map<Address, Guest>;
   readonly custody: Custody;
   /** The time in the cluster's app and container ids. */
   readonly clusterTimestamp: number;
@@ -65,6 +68,7 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
     return {
       server,
       access,
+      guests: new Map(),
       connection,
       subjects,
       custody,

@@ -7,7 +7,7 @@ import type { Progress, Summary } from "../../checker/summary.ts";
 import { RunFolder } from "../run-folder.ts";
 import { type Ground, type GroundOptions, layGround } from "./ground.ts";
 import { type ClusterOptions, LiveCluster } from "./live-cluster.ts";
-import type { OnOutput } from "./outside-ams.ts";
+import { admitForeseen, type OnOutput } from "./outside-ams.ts";
 import { checkPrograms } from "./programs.ts";
 
 export interface LiveControls extends GroundOptions {
@@ -67,6 +67,7 @@ export class LiveRun {
     let ground: Ground | undefined;
     try {
       ground = await layGround(controls, plan.mode === "up" ? "stream" : "file");
+      await admitForeseen(scenario, ground);
       return new LiveRun(scenario, controls, plan, { ground, folder, startedMs });
     } catch (error) {
       await ground?.close();

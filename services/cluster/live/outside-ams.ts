@@ -6,7 +6,6 @@ import { Job } from "../../../shared/protocol/work.ts";
 import { type Child, EXIT_KILLED, EXIT_NOT_STARTED } from "../../../shared/runtime/launchers/custody.ts";
 import type { Clock } from "../../../shared/runtime/nats/clock.ts";
 import { amEnvironment } from "../../../shared/runtime/nats/outside-am.ts";
-import type { Guest } from "../../../shared/runtime/nats/server.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import type { Ground } from "./ground.ts";
 import type { Presence } from "./presence.ts";
@@ -25,9 +24,26 @@ function parseJob(json: string): Job | undefined {
   }
 }
 
+/**
+ * Apps get their ids in order, so nearly every attempt's credentials can be made beforehand. No host may start
+ * until they are: the server drops, or leaves hanging, whoever connects while it reloads.
+ */
+export async function admitForeseen({ apps }: Scenario, ground: Ground): Promise<void> {
+  const { server, subjects, clusterTimestamp, guests } = ground;
+  if (!server) return;
+  const attempts = apps.flatMap(({ am }, index) => {
+    const length = am.command ? ATTEMPTS_FORESEEN : 0;
+    return Array.from({ length }, (_, earlier) =>
+      attemptId(applicationId(clusterTimestamp, index + 1), earlier + 1),
+    );
+  });
+  await Promise.all(
+    attempts.map(async (attempt) => guests.set(attempt, await server.admit(subjects.permissions(attempt)))),
+  );
+}
+
 export class OutsideAms {
   readonly #commands: Map<string, string[] | undefined>;
-  readonly #admitted = new Map<Address, Promise<Guest>>();
   readonly #ground: Ground;
   readonly #clock: Clock;
   readonly #onOutput: OnOutput | undefined;
@@ -45,14 +61,6 @@ export class OutsideAms {
     this.#clock = clock;
     this.#onOutput = onOutput;
     this.#failed = failed;
-    // Apps get their ids in order, so nearly every attempt's credentials can be made before any AM connects.
-    const { server, subjects, clusterTimestamp } = ground;
-    for (const [index, { am }] of scenario.apps.entries()) {
-      for (let number = 1; server && am.command && number <= ATTEMPTS_FORESEEN; number++) {
-        const attempt = attemptId(applicationId(clusterTimestamp, index + 1), number);
-        this.#admitted.set(attempt, server.admit(subjects.permissions(attempt)));
-      }
-    }
   }
 
   /** Starts the command that the local scenario has for the job's app. No other can be run. */
@@ -64,8 +72,8 @@ export class OutsideAms {
       const job = parseJob(jobJson);
       const [program, ...args] = (job && this.#commands.get(job.name)) ?? [];
       if (!job || !program) throw new Error("the scenario has no command for this app");
-      const { server, subjects, custody } = this.#ground;
-      const guest = await (this.#admitted.get(attempt) ?? server?.admit(subjects.permissions(attempt)));
+      const { server, subjects, custody, guests } = this.#ground;
+      const guest = guests.get(attempt) ?? (await server?.admit(subjects.permissions(attempt)));
       try {
         if (killed) return EXIT_KILLED;
         const access = guest?.access ?? this.#ground.access;

@@ -55,7 +55,6 @@ function connectionOptions(access: NatsAccess): ConnectionOptions {
     ...(creds && { authenticator: credsAuthenticator(readFileSync(creds)) }),
     ...(nkey && { authenticator: nkeyAuthenticator(Buffer.from(readFileSync(nkey, "utf8").trim())) }),
     ...(needsTls && { tls: { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey } }),
-    timeout: 10_000,
     maxReconnectAttempts: -1,
     reconnectTimeWait: 100,
     reconnectJitter: 50,
@@ -72,9 +71,11 @@ export async function connectNats(
   { waitOnFirstConnect = false } = {},
 ): Promise<NatsConnection> {
   const resolved = resolveAccess(access);
+  // A server that reloads can leave a new client hanging. One that will try again need not wait long.
+  const timeout = waitOnFirstConnect ? 2000 : 10_000;
   for (let tries = 1; ; tries++) {
     try {
-      return await connect({ ...connectionOptions(resolved), name, waitOnFirstConnect });
+      return await connect({ ...connectionOptions(resolved), name, waitOnFirstConnect, timeout });
     } catch (cause) {
       // A server that reloads its users turns away whoever is connecting at that moment.
       if ((cause as NatsError).code === ErrorCode.AuthorizationViolation && tries < 3) continue;

@@ -41,6 +41,15 @@ test.concurrent("an RM that is paused past its lease does no harm when it wakes"
   expect(active.at(-1).epoch).toBeGreaterThan(active[0].epoch);
 });
 
+test.concurrent("a cluster large enough for its messages to go in bundles fails over too", async ({
+  expect,
+}) => {
+  const scenario = underLoad(2, { do: "kill", target: "rm" });
+  scenario.cluster.nodes = "1100x1GB";
+  const { summary } = await runLive(scenario, { speed: 5 });
+  expect(summary).toMatchObject(NOTHING_LOST);
+});
+
 test.concurrent("killing and restarting the NATS server loses nothing", async ({ expect }) => {
   await run(2, { do: "kill", target: "nats", restartAfter: "5s" }, expect);
 });
