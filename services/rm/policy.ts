@@ -32,7 +32,7 @@ export interface Policy {
   amLimit?(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined;
   /** An AM has changed the ask's rows. A hold that the ask no longer needs is the policy's to drop. */
   askChanged?(ask: Ask): void;
-  /** The account has opened or closed, or its use, asks or holds are changing. Note it, and read it later. */
+  /** The account has opened or closed, or its figures are changing. Note it, and read it later. */
   accountChanged?(account: AppAccount): void;
   /** The container has left its app's account, and was under this notice. */
   ended?(container: Container, notice: Notice | undefined): void;

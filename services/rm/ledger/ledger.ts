@@ -18,7 +18,7 @@ export class Ledger {
   readonly partitions = new Map<string, Partition>();
   /** Rises with every change that could alter a placement. */
   version = 0;
-  /** Told of each account that opens or closes, or whose use, asks or holds change. */
+  /** Told of each account that opens or closes, or whose use, asks, holds or notices change. */
   watcher: ((account: AppAccount) => void) | undefined;
   readonly #context: Pick<Context, "emit" | "now">;
   #lastHoldId = 0;
@@ -164,6 +164,7 @@ export class Ledger {
     container.account.post("warned", container.size, count);
     container.node.warned.add(container.size, count);
     container.notice = notice;
+    this.watcher?.(container.account);
   }
 
   /** Enters a hold in the books alone, so that a policy can plan ahead and then `erase` it. */

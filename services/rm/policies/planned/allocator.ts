@@ -6,7 +6,7 @@ import { offer } from "../../locality.ts";
 import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
 import { rivalBranches, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
-import { asksInOrder } from "./order.ts";
+import type { Order } from "./order.ts";
 import { isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
 
@@ -25,6 +25,7 @@ export class Pass {
   sawAsk = false;
   readonly #cluster: Cluster;
   readonly #claims: Claims;
+  readonly #order: Order;
   readonly #node: Node;
   /** Free and unclaimed. */
   readonly #room: Resource;
@@ -33,9 +34,10 @@ export class Pass {
   /** The asks that wait here for more room than there is. */
   readonly #gatherers: Ask[] = [];
 
-  constructor(cluster: Cluster, claims: Claims, node: Node) {
+  constructor(cluster: Cluster, claims: Claims, order: Order, node: Node) {
     this.#cluster = cluster;
     this.#claims = claims;
+    this.#order = order;
     this.#node = node;
     this.#room = node.free;
   }
@@ -43,15 +45,20 @@ export class Pass {
   run(): void {
     const node = this.#node;
     if (node.holds.length > 0) this.#fillClaims();
-    if (this.#hasRoom()) this.#moveClaimsHere();
-    if (this.#hasRoom()) {
-      for (const ask of asksInOrder(node.partition.root, this.#cluster, (queue) => this.#shutOut(queue))) {
-        this.#consider(ask);
-        if (!this.#hasRoom()) break;
-      }
-    } else this.sawAsk = true;
+    if (this.#claims.claimants.size > 0 && this.#hasRoom()) this.#moveClaimsHere();
+    if (this.#hasRoom()) this.#serveAsks();
+    else this.sawAsk = true;
     if (this.#cluster.scheduler.sharedLabels.includes(node.partition.label)) this.#lend();
-    for (const hold of node.holds.filter((hold) => !isClaim(hold) && !this.#waits.includes(hold))) {
+    if (node.holds.length > 0) this.#dropOldWaits();
+  }
+
+  #serveAsks(): void {
+    const turns = this.#order.turns(this.#node.partition, (queue) => this.#shutOut(queue));
+    for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) this.#consider(ask);
+  }
+
+  #dropOldWaits(): void {
+    for (const hold of this.#node.holds.filter((one) => !isClaim(one) && !this.#waits.includes(one))) {
       this.#cluster.drop(hold);
     }
   }
@@ -82,6 +89,7 @@ export class Pass {
         this.#grant(ask, claim);
         this.#claims.review(claim.node);
       }
+      if (!this.#hasRoom()) return;
     }
   }
 
@@ -170,7 +178,8 @@ export class Pass {
     if (!unlabelled || this.#waits.length > 0) return;
     const barred = ({ spec }: Queue) =>
       !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
-    for (const ask of asksInOrder(unlabelled.root, this.#cluster, barred)) {
+    const turns = this.#order.turns(unlabelled, barred);
+    for (let ask = turns.next(); ask; ask = turns.next()) {
       if (ask.am || !fits(ask.size, this.#room) || !ask.localityOn(node)) continue;
       if (this.#cluster.now() - ask.sinceMs < this.#cluster.heartbeatMs) this.unsettled = true;
       else this.#grant(ask, undefined);

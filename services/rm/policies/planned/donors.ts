@@ -2,8 +2,9 @@
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted, remove } from "../../ledger/lists.ts";
 import type { Cluster, Container } from "../../policy.ts";
+import { compareRanks, type Rank } from "../lineup.ts";
 import type { Asker } from "./asker.ts";
-import { Rank } from "./order.ts";
+import { rankOf } from "./order.ts";
 import { sharesOut } from "./standing.ts";
 
 /** Returns true to end the walk. */
@@ -15,7 +16,7 @@ class Donor {
   readonly parent: Donor;
   readonly depth: number;
   /** Leaves ties open, so that two containers can settle theirs by cost. */
-  readonly rank: Rank<Account>;
+  rank: Rank;
   /** The account's index among its siblings. */
   readonly seniority: number;
   /** In the order of the list. */
@@ -27,7 +28,7 @@ class Donor {
     this.account = account;
     this.parent = parent ?? this;
     this.depth = account.depth;
-    this.rank = new Rank(account, 0);
+    this.rank = rankOf(account, 0);
     this.seniority = seniority;
   }
 }
@@ -82,7 +83,8 @@ export class Donors {
     for (let account: Account = app; account.parent; account = account.parent) {
       const donor = this.#byAccount.get(account);
       const siblings = donor?.parent.children;
-      if (!siblings || siblings.length === 1 || !donor.rank.update()) continue;
+      if (!siblings || siblings.length === 1) continue;
+      donor.rank = rankOf(account, 0);
       remove(siblings, donor);
       insertSorted(siblings, donor, this.#inListOrder);
     }
@@ -147,11 +149,11 @@ export class Donors {
   #compareSiblings(a: Donor, b: Donor): number {
     const first = a.account;
     const second = b.account;
-    if (!(first instanceof AppAccount && second instanceof AppAccount)) return Rank.compare(b.rank, a.rank);
+    if (!(first instanceof AppAccount && second instanceof AppAccount)) return compareRanks(b.rank, a.rank);
     return (
       first.app.priority - second.app.priority ||
       (sharesOut(first.queue, this.#cluster)
-        ? Rank.compare(b.rank, a.rank)
+        ? compareRanks(b.rank, a.rank)
         : second.app.order - first.app.order)
     );
   }

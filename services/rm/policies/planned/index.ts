@@ -4,10 +4,12 @@ import { amLimitOn } from "../../limits.ts";
 import { type Cluster, isPolicyNotice, type Partition, type Policy } from "../../policy.ts";
 import { Pass } from "./allocator.ts";
 import { Claims } from "./claims.ts";
+import { Order } from "./order.ts";
 import { Round } from "./round.ts";
 
 export function plannedPolicy(cluster: Cluster): Policy {
   const claims = new Claims(cluster);
+  const order = new Order(cluster);
   /** The version at which no ask of a partition passed its limits. */
   const blockedAt = new Map<Partition, number>();
   const borrowersWait = ({ label }: Partition) =>
@@ -35,7 +37,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
     },
 
     heartbeat(node) {
-      const pass = new Pass(cluster, claims, node);
+      const pass = new Pass(cluster, claims, order, node);
       const before = cluster.version;
       pass.run();
       if (!pass.unsettled) node.settledAt = cluster.version;
@@ -48,7 +50,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
       for (const partition of cluster.partitions.values()) {
         const { pending, held } = partition.root;
         if (cluster.preemption.enabled && pending.count > held.count)
-          claims.carryOut(new Round(cluster, partition, claims).plan());
+          claims.carryOut(new Round(cluster, partition, claims, order).plan());
       }
       claims.afterRound();
     },
@@ -68,6 +70,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
         : undefined;
     },
 
+    accountChanged: (account) => order.accountChanged(account),
     askChanged: (ask) => claims.revise(ask),
     holdLost: ({ node }) => claims.review(node),
 

@@ -1,121 +1,146 @@
 /** The one order in which asks are served. Victims are taken in its reverse. */
-import TinyQueue from "tinyqueue";
-import { type Account, AppAccount, Queue, type User } from "../../ledger/account.ts";
-import type { Ask, Cluster } from "../../policy.ts";
-import { HAIR, sharesOut, standing, standingOnMinimum } from "./standing.ts";
+import type { Resource } from "../../../../shared/protocol/resource.ts";
+import { type Account, AppAccount, type Queue, User } from "../../ledger/account.ts";
+import { insertSorted } from "../../ledger/lists.ts";
+import type { Cluster, Partition } from "../../policy.ts";
+import { Lineup, type Rank } from "../lineup.ts";
+import { HAIR, sharesOut, standing, standingInLeaf, standingOnMinimum } from "./standing.ts";
+import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts";
 
-/** An account's place among its siblings. Each field settles ties in the one before, and lower goes first. */
-export class Rank<T extends Account> {
-  readonly account: T;
-  #tier = 0;
-  #priority = 0;
-  #standing = 0;
-  readonly #seniority: number;
+/** So that standings which differ by a rounding error are level. */
+const level = (ratio: number) => Math.round(ratio / HAIR);
 
-  /** `seniority` is the account's index among its siblings. */
-  constructor(account: T, seniority: number) {
-    this.account = account;
-    this.#seniority = account instanceof AppAccount ? account.app.order : seniority;
-    this.update();
+/** An account's place among its siblings. `seniority` settles ties between queues or users. */
+export function rankOf(account: Account, seniority: number): Rank {
+  if (account instanceof AppAccount)
+    return [level(standingInLeaf(account, account.queue)), account.app.order];
+  if (account instanceof User) return [level(standingInLeaf(account, account.parent)), seniority];
+  const { parent, spec } = account as Queue;
+  const priority = parent?.spec.order === "priority-utilization" ? spec.priority : 0;
+  const onMinimum = standingOnMinimum(account);
+  const now = onMinimum < 1 ? onMinimum : standing(account);
+  const tier = onMinimum < 1 ? 0 : now < 1 - HAIR ? 1 : 2;
+  return [tier, -priority, level(now), seniority];
+}
+
+const rankApp = (account: AppAccount) => (wants(account) ? rankOf(account, 0) : undefined);
+const turnsOfApp = (account: AppAccount) => new AppTurns(account);
+const turnsIfWanting = (account: AppAccount) => (wants(account) ? new AppTurns(account) : undefined);
+
+/** A leaf's apps of one priority that want something, by user. The user with the oldest app wins a tie. */
+class Tier {
+  readonly priority: number;
+  readonly #apps = new Map<User, Lineup<AppAccount>>();
+  readonly #users = new Lineup((user: User) =>
+    this.#apps.has(user) ? rankOf(user, user.apps.values().next().value?.app.order ?? 0) : undefined,
+  );
+
+  constructor(priority: number) {
+    this.priority = priority;
   }
 
-  /** Returns whether the standing has changed. */
-  update(): boolean {
-    const { account } = this;
-    const before = this.#standing;
-    const onMinimum = standingOnMinimum(account);
-    this.#standing = onMinimum < 1 ? onMinimum : standing(account);
-    this.#tier = onMinimum < 1 ? 0 : this.#standing < 1 - HAIR ? 1 : 2;
-    if (account instanceof Queue && account.parent?.spec.order === "priority-utilization") {
-      this.#priority = -account.spec.priority;
+  /** An app of any priority changes its user's standing. */
+  update(account: AppAccount): void {
+    const user = account.parent;
+    if (account.app.priority === this.priority) {
+      const apps = this.#apps.get(user) ?? new Lineup(rankApp);
+      apps.update(account);
+      if (apps.entries.length > 0) this.#apps.set(user, apps);
+      else this.#apps.delete(user);
     }
-    return this.#standing !== before;
+    this.#users.update(user);
   }
 
-  static compare(this: void, a: Rank<Account>, b: Rank<Account>): number {
-    const gap = a.#standing - b.#standing;
-    return (
-      a.#tier - b.#tier ||
-      a.#priority - b.#priority ||
-      (Math.abs(gap) > HAIR ? gap : a.#seniority - b.#seniority)
+  turns(): Turns {
+    return new Interleaved(
+      this.#users,
+      (user) => new Interleaved(this.#apps.get(user) as Lineup<AppAccount>, turnsOfApp),
     );
   }
 }
 
-/** How many more containers the ask wants than it has claims for. */
-export const unclaimed = (ask: Ask): number => ask.count - ask.held;
-
-const wants = ({ pending, held }: Account) => pending.count > held.count;
-
-/**
- * Yields the next ask to serve, level by level. An ask comes again, in its new turn, for as long as each of
- * its turns ends in a grant or a claim. `skip` is asked before every turn of a queue.
- */
-export function asksInOrder(queue: Queue, cluster: Cluster, skip: (queue: Queue) => boolean): Generator<Ask> {
-  if (queue.spec.leaf) return asksOfLeaf(queue, cluster, skip);
-  const open = queue.children.filter((child) => wants(child) && !skip(child));
-  return interleave(open, (child) => asksInOrder(child, cluster, skip));
+function updateTiers(tiers: Tier[], account: AppAccount): void {
+  const { priority } = account.app;
+  if (!tiers.some((tier) => tier.priority === priority)) {
+    insertSorted(tiers, new Tier(priority), (a, b) => b.priority - a.priority);
+  }
+  for (const tier of tiers) tier.update(account);
 }
 
-function* asksOfLeaf(leaf: Queue, cluster: Cluster, skip: (queue: Queue) => boolean): Generator<Ask> {
-  for (const ask of sharesOut(leaf, cluster) ? asksByStanding(leaf) : asksByAge(leaf)) {
-    yield ask;
-    if (skip(leaf)) return;
+/** One partition's lineups, each made when first needed. They serve until its shares are worked out again. */
+class Lineups {
+  readonly rootMax: Resource;
+  readonly #children = new Map<Queue, Lineup<Queue>>();
+  /** For leaves that serve by standing: highest priority first. */
+  readonly #tiers = new Map<Queue, Tier[]>();
+
+  constructor({ root }: Partition) {
+    this.rootMax = root.max;
+  }
+
+  update(account: AppAccount): void {
+    const tiers = this.#tiers.get(account.queue);
+    if (tiers) updateTiers(tiers, account);
+    for (let { queue } = account; queue.parent; queue = queue.parent)
+      this.#children.get(queue.parent)?.update(queue);
+  }
+
+  childrenOf(parent: Queue): Lineup<Queue> {
+    const known = this.#children.get(parent);
+    if (known) return known;
+    const indexes = new Map(parent.children.map((child, index) => [child, index]));
+    const lineup = new Lineup((child: Queue) =>
+      wants(child) ? rankOf(child, indexes.get(child) ?? 0) : undefined,
+    );
+    for (const child of parent.children) lineup.update(child);
+    this.#children.set(parent, lineup);
+    return lineup;
+  }
+
+  tiersOf(leaf: Queue): Tier[] {
+    const known = this.#tiers.get(leaf);
+    if (known) return known;
+    const tiers: Tier[] = [];
+    for (const account of leaf.askers) updateTiers(tiers, account);
+    this.#tiers.set(leaf, tiers);
+    return tiers;
   }
 }
 
-function* asksByAge({ askers }: Queue): Generator<Ask> {
-  for (let index = 0, account = askers[0]; account; account = askers[index]) {
-    if (wants(account)) yield* asksOfApp(account);
-    // An app that has all it asked for has left the list.
-    if (askers[index] === account) index++;
-  }
-}
+export class Order {
+  readonly #cluster: Cluster;
+  readonly #lineups = new Map<Partition, Lineups>();
+  readonly #changed = new Set<AppAccount>();
 
-function* asksByStanding(leaf: Queue): Generator<Ask> {
-  const wanting = leaf.askers.filter(wants);
-  for (const priority of new Set(wanting.map(({ app }) => app.priority))) {
-    const byUser = new Map<User, AppAccount[]>();
-    for (const account of wanting) {
-      if (account.app.priority !== priority) continue;
-      const apps = byUser.get(account.parent);
-      if (apps) apps.push(account);
-      else byUser.set(account.parent, [account]);
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster;
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.#changed.add(account);
+  }
+
+  /** Level by level. `skip` is asked before every turn of a queue. It ends any earlier walk. */
+  turns(partition: Partition, skip: (queue: Queue) => boolean): Turns {
+    const lineups = this.#caughtUp(partition);
+    const open = (queue: Queue): Turns => {
+      if (!queue.spec.leaf) return new Interleaved(lineups.childrenOf(queue), open, skip);
+      if (!sharesOut(queue, this.#cluster)) return new InSequence(queue.askers, turnsIfWanting);
+      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns());
+    };
+    return open(partition.root);
+  }
+
+  #caughtUp(partition: Partition): Lineups {
+    let lineups = this.#lineups.get(partition);
+    if (lineups?.rootMax !== partition.root.max) {
+      lineups = new Lineups(partition);
+      this.#lineups.set(partition, lineups);
     }
-    yield* interleave([...byUser.keys()], (user) => interleave(byUser.get(user) ?? [], asksOfApp));
-  }
-}
-
-function* asksOfApp({ app, asks }: AppAccount): Generator<Ask> {
-  // An app that is about to lose its AM asks for nothing.
-  if (app.attempt?.amContainer?.notice) return;
-  for (const ask of asks.slice()) {
-    for (let before = Infinity; unclaimed(ask) > 0 && unclaimed(ask) < before; ) {
-      before = unclaimed(ask);
-      yield ask;
+    if (this.#changed.size > 0) {
+      for (const account of this.#changed) this.#lineups.get(account.queue.partition)?.update(account);
+      this.#changed.clear();
     }
-  }
-}
-
-/** Gives each turn to whichever sibling ranks first at that moment. */
-function* interleave<T extends Account>(
-  siblings: T[],
-  asksOf: (account: T) => Generator<Ask>,
-): Generator<Ask> {
-  const [only] = siblings;
-  if (only && siblings.length === 1) return yield* asksOf(only);
-  const line = new TinyQueue(
-    siblings.map((account, index) => new Rank(account, index)),
-    Rank.compare,
-  );
-  const started = new Map<T, Generator<Ask>>();
-  for (let first = line.pop(); first; first = line.pop()) {
-    const asks = started.get(first.account) ?? asksOf(first.account);
-    started.set(first.account, asks);
-    const next = asks.next();
-    if (next.done) continue;
-    yield next.value;
-    first.update();
-    line.push(first);
+    return lineups;
   }
 }

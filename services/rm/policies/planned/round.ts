@@ -8,7 +8,7 @@ import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
 import { Failures } from "./failures.ts";
-import { asksInOrder } from "./order.ts";
+import type { Order } from "./order.ts";
 import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
 import { Search, type Solution } from "./search.ts";
 import { aboveGuarantee, contested, taskless } from "./standing.ts";
@@ -23,6 +23,7 @@ export class Round {
   readonly #cluster: Cluster;
   readonly #partition: Partition;
   readonly #claims: Claims;
+  readonly #order: Order;
   readonly #donors: Donors;
   readonly #steps: Step[] = [];
   readonly #pencilled: Hold[] = [];
@@ -34,10 +35,11 @@ export class Round {
   /** What apps have claimed so far in this round. */
   readonly #repaid = new Map<AppAccount, number>();
 
-  constructor(cluster: Cluster, partition: Partition, claims: Claims) {
+  constructor(cluster: Cluster, partition: Partition, claims: Claims, order: Order) {
     this.#cluster = cluster;
     this.#partition = partition;
     this.#claims = claims;
+    this.#order = order;
     this.#donors = new Donors(cluster, partition.root);
     this.#failures = new Failures(cluster);
     const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
@@ -46,15 +48,29 @@ export class Round {
   }
 
   plan(): Step[] {
-    const { root } = this.#partition;
     const cluster = this.#cluster;
-    for (const ask of asksInOrder(root, cluster, (queue) => queue.spec.leaf && !this.#couldTake(queue)))
-      this.#serve(ask);
+    this.#serveAsks();
     this.#handBackNeedless();
-    if (!this.#leftovers.empty) for (const ask of asksInOrder(root, cluster, () => false)) this.#ride(ask);
+    if (!this.#leftovers.empty) this.#offerLeftovers();
     for (const hold of this.#pencilled.reverse()) cluster.draft.erase(hold);
     for (const { takes } of this.#steps) for (const take of takes) markTake(cluster, take, false);
     return this.#steps;
+  }
+
+  #serveAsks(): void {
+    const mayTake = (queue: Queue) => !queue.spec.leaf || this.#couldTake(queue);
+    // A leaf that comes within its guarantee only by this round's takes waits for the next.
+    const takers = new Set<Queue>();
+    for (const queue of this.#partition.queues.values()) {
+      if (queue.pending.count > queue.held.count && mayTake(queue)) takers.add(queue);
+    }
+    const turns = this.#order.turns(this.#partition, (queue) => !takers.has(queue) || !mayTake(queue));
+    for (let ask = turns.next(); ask; ask = turns.next()) this.#serve(ask);
+  }
+
+  #offerLeftovers(): void {
+    const turns = this.#order.turns(this.#partition, () => false);
+    for (let ask = turns.next(); ask; ask = turns.next()) this.#ride(ask);
   }
 
   /** A quick test that spares most leaves any search. */

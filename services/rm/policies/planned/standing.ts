@@ -32,7 +32,12 @@ export function standing(account: Account, extra: Resource = NOTHING): number {
   return ratio(account, account.guarantee, extra);
 }
 
-/** The same against a fair queue's minimum. Anything else has none, and so stands high. */
+/** Orders the users of a leaf, or the apps of a user, as their standings do, however many come and go. */
+export function standingInLeaf(account: Account, leaf: Queue): number {
+  return ratio(account, leaf.guarantee, NOTHING);
+}
+
+/** The standing against a fair queue's minimum. Anything else has none, and so stands high. */
 export function standingOnMinimum(account: Account, extra: Resource = NOTHING): number {
   return account instanceof Queue && account.min.memory > 0 ? ratio(account, account.min, extra) : Infinity;
 }

@@ -10,7 +10,8 @@ import type {
   Policy,
   Queue,
 } from "../../../policy.ts";
-import { AskerViews, ChildViews, type Lineup } from "../lineup.ts";
+import type { Lineup } from "../../lineup.ts";
+import { AskerViews, ChildViews } from "../views.ts";
 import { AmLimits } from "./am-limits.ts";
 import { type Allocator, Descent } from "./descent.ts";
 import { Killables } from "./killables.ts";

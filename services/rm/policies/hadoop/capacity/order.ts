@@ -1,7 +1,8 @@
 /** The order in which the capacity scheduler offers a node to queues and to apps. */
 import type { AppAccount, Queue } from "../../../policy.ts";
+import { byRank, Lineup, type Rank } from "../../lineup.ts";
 import { charged, measureOf, sizeWeight } from "../books.ts";
-import { byRank, childLineup, Lineup, type Rank } from "../lineup.ts";
+import { childLineup } from "../views.ts";
 
 export function priorityOf({ parent, spec }: Queue): number {
   return parent?.spec.order === "priority-utilization" ? spec.priority : 0;

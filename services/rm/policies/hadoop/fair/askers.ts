@@ -1,6 +1,7 @@
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import type { AppAccount, Ask } from "../../../policy.ts";
-import { byRank, Lineup, type Ranked, type View } from "../lineup.ts";
+import { byRank, Lineup, type Ranked } from "../../lineup.ts";
+import type { View } from "../views.ts";
 import { appRank } from "./order.ts";
 
 /** What decides, for most asks on most nodes, that they need not be offered the node at all. */

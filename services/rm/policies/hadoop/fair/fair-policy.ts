@@ -2,8 +2,8 @@ import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.
 import type { Attempt } from "../../../apps/attempt.ts";
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Ask, Cluster, Node, Partition, Policy } from "../../../policy.ts";
-import { AskerViews, ChildViews } from "../lineup.ts";
 import { plus, times } from "../measure.ts";
+import { AskerViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
 import { Askers } from "./askers.ts";
 import { Assigner, type FairState, isWaiting } from "./assigner.ts";

@@ -1,9 +1,10 @@
 /** The order in which the fair scheduler offers a node. It goes by use and weight, never by the shares. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
+import type { Lineup, Rank } from "../../lineup.ts";
 import { demandOf, sizeWeight } from "../books.ts";
-import { childLineup, type Lineup, type Rank } from "../lineup.ts";
 import { eachMin, sumOf } from "../measure.ts";
+import { childLineup } from "../views.ts";
 
 const NEEDY = 0;
 const SATISFIED = 1;

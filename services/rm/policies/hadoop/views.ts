@@ -1,54 +1,11 @@
 /** Hadoop sorts queues and apps at every heartbeat. Here they stay sorted, and only those that change move. */
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
-import { insertSorted, remove } from "../../ledger/lists.ts";
 import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
-
-/** Compared figure by figure; the lower goes first. The last figure differs for any two siblings. */
-export type Rank = number[];
-
-export interface Ranked<Item> {
-  readonly item: Item;
-  readonly rank: Rank;
-}
-
-export function byRank<Item>({ rank: a }: Ranked<Item>, { rank: b }: Ranked<Item>): number {
-  for (let index = 0; index < a.length; index++) {
-    const gap = (a[index] as number) - (b[index] as number);
-    if (gap) return gap;
-  }
-  return 0;
-}
+import { Lineup, type Rank } from "../lineup.ts";
 
 export interface View<Item> {
   update(item: Item): void;
-}
-
-export class Lineup<Item> implements View<Item> {
-  /** In order. */
-  readonly entries: Ranked<Item>[] = [];
-  private readonly byItem = new Map<Item, Ranked<Item>>();
-  private readonly rankOf: (item: Item) => Rank | undefined;
-
-  /** An item with no rank is left out. */
-  constructor(rankOf: (item: Item) => Rank | undefined) {
-    this.rankOf = rankOf;
-  }
-
-  *[Symbol.iterator](): Generator<Item> {
-    for (const { item } of this.entries) yield item;
-  }
-
-  update(item: Item): void {
-    const rank = this.rankOf(item);
-    const before = this.byItem.get(item);
-    if (before) remove(this.entries, before);
-    if (rank) {
-      const entry = { item, rank };
-      this.byItem.set(item, entry);
-      insertSorted(this.entries, entry, byRank);
-    } else if (before) this.byItem.delete(item);
-  }
 }
 
 /** What any rank may depend on besides the accounts. A change in it starts a view afresh. */

@@ -1,0 +1,47 @@
+/** Queues or apps that stay sorted between heartbeats, so that only those that change are moved. */
+import { insertSorted, remove } from "../ledger/lists.ts";
+
+/** Compared figure by figure; the lower goes first. The last figure differs for any two siblings. */
+export type Rank = number[];
+
+export interface Ranked<Item> {
+  readonly item: Item;
+  readonly rank: Rank;
+}
+
+export function compareRanks(a: Rank, b: Rank): number {
+  for (let index = 0; index < a.length; index++) {
+    const gap = (a[index] as number) - (b[index] as number);
+    if (gap) return gap;
+  }
+  return 0;
+}
+
+export const byRank = <Item>(a: Ranked<Item>, b: Ranked<Item>): number => compareRanks(a.rank, b.rank);
+
+export class Lineup<Item> {
+  /** In order. */
+  readonly entries: Ranked<Item>[] = [];
+  private readonly byItem = new Map<Item, Ranked<Item>>();
+  readonly rankOf: (item: Item) => Rank | undefined;
+
+  /** An item with no rank is left out. */
+  constructor(rankOf: (item: Item) => Rank | undefined) {
+    this.rankOf = rankOf;
+  }
+
+  *[Symbol.iterator](): Generator<Item> {
+    for (const { item } of this.entries) yield item;
+  }
+
+  update(item: Item): void {
+    const rank = this.rankOf(item);
+    const before = this.byItem.get(item);
+    if (before) remove(this.entries, before);
+    if (rank) {
+      const entry = { item, rank };
+      this.byItem.set(item, entry);
+      insertSorted(this.entries, entry, byRank);
+    } else if (before) this.byItem.delete(item);
+  }
+}
