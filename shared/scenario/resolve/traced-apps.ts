@@ -48,6 +48,11 @@ export function tracedApps(
   let unplaced = 0;
 
   const adapt = (group: TaskGroup): TaskGroup => {
+    if (group.require && !group.require.every((host) => places.has(host))) {
+      const { require: _hosts, ...free } = group;
+      unplaced += group.count;
+      return adapt(free);
+    }
     const named = group.prefer?.[0];
     const place = named && places.get(named);
     if (place === named && !checkpoint) return group;

@@ -9,8 +9,7 @@ const HOUR_MS = 3_600_000;
 const FULL_CLUSTER = 0.75;
 /** A queue this near its own peak may be at a limit. */
 const FULL_QUEUE = 0.9;
-/** The RM hears of an exit half a heartbeat later on average, which the replay adds again. */
-const REPORTING_DELAY_MS = 500;
+const HEARTBEAT_MS = 1000;
 const ENDINGS = new Set(["COMPLETED", "RELEASED", "KILLED", "EXPIRED"]);
 
 /** Blocks are read as Latin-1, for speed. This decodes a piece, as a copy that does not keep its block alive. */
@@ -43,6 +42,7 @@ export class History {
   earlierContainers = 0;
   unsizedContainers = 0;
   nodesRegistered = 0;
+  hasOldFairPreemption = false;
   nowMs = -Infinity;
 
   readonly #containers = new Map<string, LoggedContainer & { queue: Load | undefined }>();
@@ -171,10 +171,15 @@ export class History {
     if (!size || !queue) return;
     this.#cluster.free(size.memory, this.#clusterMb * FULL_CLUSTER, atMs);
     queue.free(size.memory, queue.peakMb * FULL_QUEUE, atMs);
-    if (task)
-      app?.endTask(task, fate, Math.min(atMs, app.endedMs ?? atMs) - acquiredMs - REPORTING_DELAY_MS, atMs);
+    if (task) app?.endTask(task, fate, unreported(Math.min(atMs, app.endedMs ?? atMs) - acquiredMs), atMs);
   }
 }
+
+/**
+ * The RM hears of an exit up to a heartbeat late, and will again in the replay. Rounding down takes that out on
+ * average, and lets the AM hear on the same beat of its own as it really did.
+ */
+const unreported = (ranMs: number) => ranMs - (ranMs % HEARTBEAT_MS);
 
 /** A task that ran on a host or a rack that it asked for asks for it again. */
 function prefer({ task, host }: LoggedContainer, level: Locality) {

@@ -45,6 +45,10 @@ const LINES: Record<string, [pattern: string, Handler]> = {
     `container preempted, .*containerId=${CONTAINER}`,
     (history, [, id = ""], atMs) => history.containerPreempted(id, atMs),
   ],
+  "Preempting container": [
+    String.raw`Preempting container \(prio=`,
+    (history) => Object.assign(history, { hasOldFairPreemption: true }),
+  ],
   "Accepted application": [
     String.raw`Accepted application ${APP} from user: (.*?), in queue: ([^,\r]+)`,
     (history, [, id = "", user, queue], atMs) => {

@@ -7,6 +7,7 @@ import { NO_AM, type Trace, type TraceJob } from "../trace.ts";
 import { History } from "./history.ts";
 import { readLines, timeOf } from "./lines.ts";
 import type { LoggedApp } from "./logged-app.ts";
+import { inferPlaces } from "./places.ts";
 
 /** When a log begins, or undefined if this is not the start of one. */
 export function logStartOf(head: string): number | undefined {
@@ -40,6 +41,11 @@ export async function readLog(pieces: Opened[], trace: Trace): Promise<void> {
     "The log gives each container's size and run time. Waits, and runs cut short by a kill, are left out.",
   );
   if (pieces.length > 1) trace.note(`The log was read in ${pieces.length} pieces.`);
+  if (history.hasOldFairPreemption) {
+    trace.note(
+      "This log shows Hadoop 2.7's fair preemption. The replay follows that of 3.4, which can kill many times more.",
+    );
+  }
   for (const [name, node] of history.nodes) trace.nodes.set(name, { ...node, rack: history.racks.get(name) });
   if (history.nodesRegistered < history.nodes.size) {
     trace.nodesNote = "The nodes are those that ran a container in the log; --nodes gives the whole cluster.";
@@ -57,7 +63,9 @@ export async function readLog(pieces: Opened[], trace: Trace): Promise<void> {
   }
   for (const [digits, app] of history.apps) {
     const job = jobOf(`application_${digits}`, app, history.nowMs, trace);
-    if (job) trace.add(job, { file: pieces[0]?.file ?? "" });
+    if (!job) continue;
+    inferPlaces(job.tasks, history.nodes);
+    trace.add(job, { file: pieces[0]?.file ?? "" });
   }
 }
 

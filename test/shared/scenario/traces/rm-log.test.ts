@@ -28,7 +28,12 @@ test.each([
     [2, 20, undefined, undefined],
     [4, 17, "stage1", undefined],
   ]);
-  expect(apps[0].tasks.map(({ prefer }) => prefer)).toEqual([["h1"], ["/r1"], undefined]);
+  expect(apps[0].tasks.map(({ prefer }) => prefer)).toEqual([["h1"], ["h1"], undefined]);
+});
+
+test("a stage that was never local to a host prefers only the rack", async () => {
+  const { apps } = await traced(sampleLog().text().replace("NODE_LOCAL", "OFF_SWITCH"));
+  expect(apps[0].tasks.map(({ prefer }) => prefer)).toEqual([undefined, ["/r1"], undefined]);
 });
 
 test("a late grant was a late ask if there was room, and a wait if there was none", async () => {
