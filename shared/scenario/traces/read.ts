@@ -8,7 +8,7 @@ import { readDynoYarnApp } from "./dynoyarn.ts";
 import { type Fields, jsonRecords } from "./json-records.ts";
 import { logStartOf, readLog, rotatedPiecesOf } from "./rm-log/read.ts";
 import { readRumenJob } from "./rumen.ts";
-import { readSavedApps } from "./saved-apps.ts";
+import { readSavedApps } from "./saved-apps/read.ts";
 import { readSlsRecord } from "./sls.ts";
 import { looksLikeSwim, readSwim } from "./swim.ts";
 import { readSynth } from "./synth.ts";

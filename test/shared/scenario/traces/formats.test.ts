@@ -187,32 +187,51 @@ describe("a saved list of apps", () => {
   const mbSeconds = ({ tasks }) =>
     tasks.reduce((sum, { count, memory, durationMs }) => sum + (count * memory * durationMs) / 1000, 0);
 
-  test("keeps an app's size, width and memorySeconds", async () => {
+  const longestMs = ({ tasks }) => Math.max(...tasks.map(({ durationMs, atMs = 0 }) => atMs + durationMs));
+
+  test("an app with room to spare keeps its size and its length", async () => {
     const [app] = (await read([savedApp()])).apps;
     expect(app).toMatchObject({
       name: "etl",
       atMs: 0,
       recorded: { startMs: 0, endMs: 112_000, preempted: 0 },
     });
-    expect(app.tasks).toMatchObject([
-      { count: 5, memory: 2048, durationMs: 100_000 },
-      { count: 1, durationMs: 50_000 },
-    ]);
+    expect(app.tasks.map(({ count, memory }) => [count, memory])).toEqual(Array(4).fill([2, 2048]));
+    expect(longestMs(app)).toBe(100_000);
   });
 
-  test("has an app that was held back ask for more than it got, and leaves out what it lost", async () => {
+  test("the fuller the cluster was, the less of an app's time is taken for work", async () => {
+    const crowd = Array.from({ length: 8 }, (_, index) => savedApp({ id: `application_1_000${index}` }));
+    const lengthOn = async (nodes) => longestMs((await read(crowd, { nodes })).apps[0]) / 1000;
+    expect(await lengthOn("40x16GB")).toBeCloseTo(100, 0);
+    expect(await lengthOn("8x16GB")).toBeLessThan(99);
+    expect(await lengthOn("6x16GB")).toBeLessThan(80);
+  });
+
+  test("a wide app that lost containers, or kept another's AM waiting, filled the cluster", async () => {
     const lost = {
       memorySeconds: savedApp().memorySeconds + 20_480,
+      vcoreSeconds: savedApp().vcoreSeconds + 10,
       preemptedMemorySeconds: 20_480,
       preemptedResourceMB: 4096,
       numNonAMContainerPreempted: 2,
     };
-    for (const [app] of [
-      (await read([savedApp(lost)])).apps,
-      (await read([savedApp()], { nodes: "1x16GB" })).apps,
-    ]) {
+    const { launchTime } = savedApp();
+    const waiter = savedApp({
+      startedTime: launchTime + 5000,
+      launchTime: launchTime + 50_000,
+      memorySeconds: 1,
+    });
+    for (const apps of [[savedApp(lost)], [savedApp(), waiter]]) {
+      const [app] = (await read(apps, { nodes: "1x24GB" })).apps;
       expect(app.tasks).toMatchObject([{ count: 11, durationMs: 50_000 }]);
     }
+  });
+
+  test("an AM that is larger than assumed, and has no tasks, keeps its length and gets no vast task", async () => {
+    const [app] = (await read([savedApp({ memorySeconds: 1536 * 103, vcoreSeconds: 103 })])).apps;
+    expect(app.tasks).toMatchObject([{ count: 1, memory: 1024 }]);
+    expect(longestMs(app) / 1000).toBeCloseTo(100, 1);
   });
 
   test("keeps the memorySeconds of any app", async () => {
