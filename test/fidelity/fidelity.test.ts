@@ -1,11 +1,18 @@
 import { expect, test } from "vitest";
-import { compareWithHadoop } from "./on-usurp.ts";
+import { readFixture } from "./harness.ts";
+import { compareWithHadoop, simulateWorkload } from "./on-usurp.ts";
 import { compareFigure } from "./outcome.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 test.each(Object.keys(WORKLOADS))("%s runs as it did on a real ResourceManager", async (name) => {
   const figures = await compareWithHadoop(name);
   expect(figures.filter(({ agrees }) => !agrees)).toEqual([]);
+});
+
+test("under the AM limit, every seed starts the waiting apps as Hadoop does", async () => {
+  const { runs } = await readFixture("capacity-am-limit");
+  for (const run of await simulateWorkload("capacity-am-limit"))
+    expect(compareFigure("makespanMs", runs, [run])).toMatchObject({ agrees: true });
 });
 
 test.each([

@@ -42,18 +42,23 @@ export const scenarioOf = ({ nodes, apps, until }: Workload) => ({
   defaults: { onPreempt: "ignore" },
 });
 
+/** The queues are Hadoop's business; only nodes and apps are wanted from this reading. */
+export function planOf(workload: Workload) {
+  const {
+    nodes,
+    apps,
+    untilMs = 0,
+  } = parseScenario({ ...scenarioOf(workload), scheduler: { type: "fair" } });
+  return { nodes, apps, untilMs };
+}
+
 export async function measureOnHadoop(
   workload: Workload,
   folder: string,
   options: Omit<Plan, "nodes" | "apps" | "untilMs">,
 ) {
   await writeConf(folder, workload);
-  // The queues are Hadoop's business; only nodes and apps are wanted from this reading.
-  const {
-    nodes,
-    apps,
-    untilMs = 0,
-  } = parseScenario({ ...scenarioOf(workload), scheduler: { type: "fair" } });
+  const { nodes, apps, untilMs } = planOf(workload);
   const tasks = [{ count: 2, memory: 1024, vcores: 1, durationMs: 0 }];
   const warmUp = apps[0] && { ...apps[0], name: WARM_UP, atMs: 0, tasks };
   const { jobs, maxLagMs } = await runOnHadoop(folder, { ...options, warmUp, nodes, apps, untilMs });

@@ -4,7 +4,7 @@ import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts"
 import { digestOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
 import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
-import { WORKLOADS } from "./workloads/index.ts";
+import { workloadNamed } from "./workloads/index.ts";
 
 const SEEDS = 5;
 
@@ -26,11 +26,8 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   return runs;
 }
 
-/** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of the simulations. */
-export async function compareWithHadoop(name: string) {
-  const [workload, { digest, runs }] = [WORKLOADS[name], await readFixture(name)];
-  if (!workload || digestOf(workload) !== digest)
-    throw new Error(`${name} has changed: run record.ts ${name}`);
+export async function simulateWorkload(name: string) {
+  const workload = workloadNamed(name);
   const input = {
     scenario: scenarioOf(workload),
     hadoopConf: [await writeConf(temporaryFolder(), workload)],
@@ -38,5 +35,13 @@ export async function compareWithHadoop(name: string) {
   const simulated = await simulateSeeds(input, SEEDS);
   const [violation] = simulated.flatMap(({ summary }) => summary.violations);
   if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);
+  return simulated;
+}
+
+/** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of the simulations. */
+export async function compareWithHadoop(name: string) {
+  const { digest, runs } = await readFixture(name);
+  if (digestOf(workloadNamed(name)) !== digest) throw new Error(`${name} has changed: run record.ts ${name}`);
+  const simulated = await simulateWorkload(name);
   return FIGURES.map((figure) => compareFigure(figure, runs, simulated));
 }

@@ -28,17 +28,32 @@ export function figuresOf(jobs: JobOutcome[], untilMs: number): Figures {
   };
 }
 
+export function spreadOf(figure: Figure, runs: Figures[]): number {
+  const measured = runs.map((run) => run[figure]);
+  return Math.max(...measured) - Math.min(...measured);
+}
+
 /** Two means agree within the figure's tolerance, or within Hadoop's own spread if that is wider. */
-export function compareFigure(figure: Figure, hadoopRuns: Figures[], usurpRuns: Figures[]) {
-  const measured = hadoopRuns.map((run) => run[figure]);
-  const [hadoop, usurp] = [mean(measured), mean(usurpRuns.map((run) => run[figure]))];
-  const spread = Math.max(...measured) - Math.min(...measured);
-  const agrees = Math.abs(usurp - hadoop) <= Math.max(TOLERANCES[figure] * hadoop, spread);
+export function compareFigure(
+  figure: Figure,
+  hadoopRuns: Figures[],
+  usurpRuns: Figures[],
+  { tolerance = TOLERANCES[figure], spread = spreadOf(figure, hadoopRuns) } = {},
+) {
+  const meanOf = (runs: Figures[]) => mean(runs.map((run) => run[figure]));
+  const [hadoop, usurp] = [meanOf(hadoopRuns), meanOf(usurpRuns)];
+  const agrees = Math.abs(usurp - hadoop) <= Math.max(tolerance * hadoop, spread);
   return { figure, hadoop, usurp, spread, agrees };
 }
 
 /** A table cell: Hadoop's mean, its spread in brackets, then usurp's mean. */
-export function describe({ figure, hadoop, usurp, spread }: ReturnType<typeof compareFigure>): string {
+export function describe({
+  figure,
+  hadoop,
+  usurp,
+  spread,
+  agrees,
+}: ReturnType<typeof compareFigure>): string {
   const show = (value: number) => Number((figure.endsWith("Ms") ? value / 1000 : value).toFixed(1));
-  return `${show(hadoop)}${show(spread) ? ` (${show(spread)})` : ""} / ${show(usurp)}`;
+  return `${show(hadoop)}${show(spread) ? ` (${show(spread)})` : ""} / ${show(usurp)}${agrees ? "" : " **miss**"}`;
 }

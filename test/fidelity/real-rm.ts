@@ -8,7 +8,13 @@ import type { AppSpec, NodeSpec } from "../../shared/scenario/model.ts";
 import type { JobOutcome } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 
+/** Hadoop's releases that the driver runs, and the part of `install.sh` that has each one's jars. */
+const JARS = { "3.4": "rm", "2.7": "rm-2.7" };
+export type Release = keyof typeof JARS;
+
 export interface Plan {
+  /** 3.4 unless given. */
+  release?: Release | undefined;
   seed: number;
   untilMs: number;
   nodes: NodeSpec[];
@@ -36,10 +42,11 @@ export const LAGGED = 75;
 const DRIVER = join(import.meta.dirname, "driver");
 const QUEUES_FILE = "capacity-scheduler.xml";
 
-async function build(): Promise<string> {
-  const { stdout: jars } = await execa(join(import.meta.dirname, "../hadoop/install.sh"), ["rm"]);
+async function build(release: Release): Promise<string> {
+  const { stdout: jars } = await execa(join(import.meta.dirname, "../hadoop/install.sh"), [JARS[release]]);
   const classes = temporaryFolder();
-  const sources = (await readdir(DRIVER)).filter((name) => name.endsWith(".java"));
+  const shared = (await readdir(DRIVER)).filter((name) => name.endsWith(".java"));
+  const sources = [...shared, join(release, "Release.java")];
   const classpath = [classes, DRIVER, join(jars, "*")].join(delimiter);
   await execa("javac", ["-proc:none", "-cp", classpath, "-d", classes, ...sources], { cwd: DRIVER });
   return classpath;
@@ -49,11 +56,12 @@ async function build(): Promise<string> {
 export const loopbackAddress = (index: number) =>
   `127.${1 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
 
-let built: Promise<string> | undefined;
+const built: Partial<Record<Release, Promise<string>>> = {};
 
 /** `folder/conf` holds the Hadoop files. The log is left in `folder/resourcemanager.log`. */
 export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> {
-  built ??= build();
+  const { release = "3.4" } = plan;
+  built[release] ??= build(release);
   const nodes = plan.nodes.map((node, index) => ({ ...node, ip: loopbackAddress(index) }));
   const named = nodes.filter(({ ip, name }) => ip !== name);
   // Java resolves names from this file alone, so that nothing can reach beyond loopback.
@@ -68,7 +76,7 @@ export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> 
   const tuning = plan.fullSpeed
     ? ["-Dlog.level=WARN", "-XX:+UseParallelGC", "-Xmx6g"]
     : ["-Dlog.level=INFO", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx300m"];
-  const classpath = [visible, await built].join(delimiter);
+  const classpath = [visible, await built[release]].join(delimiter);
   const options = [
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     "-Djdk.net.hosts.file=hosts",

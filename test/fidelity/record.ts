@@ -2,7 +2,7 @@
  * Measures, on a real ResourceManager, the runs that the fixtures lack. Delete a fixture to measure it afresh.
  * Needs Java 17 and Maven.
  *
- *   npx tsx test/fidelity/record.ts [--runs 5] [--at-once 10] [--keep FOLDER] [NAME...]
+ *   npx tsx test/fidelity/record.ts [--runs 5] [--at-once 10] [--keep FOLDER] [--sls] [NAME...]
  */
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
@@ -17,9 +17,10 @@ import {
   readFixture,
   writeFixture,
 } from "./harness.ts";
+import { beyondSls, measureOnSls } from "./on-sls.ts";
 import { LAGGED } from "./real-rm.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
-import { WORKLOADS } from "./workloads/index.ts";
+import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 
 /** A ResourceManager needs a core for a few seconds to start, and then hardly any. */
 const STAGGER_MS = 5000;
@@ -33,18 +34,19 @@ const { values, positionals } = parseArgs({
     runs: { type: "string", default: "5" },
     "at-once": { type: "string", default: "10" },
     keep: { type: "string" },
+    sls: { type: "boolean", default: false },
   },
 });
+const measure = values.sls ? measureOnSls : measureOnHadoop;
 const root = values.keep ? resolve(values.keep) : temporaryFolder();
 
 async function openFixture(name: string) {
-  const workload = WORKLOADS[name];
-  if (!workload)
-    throw new Error(`No workload is named ${name}. Choose from ${Object.keys(WORKLOADS).join(", ")}.`);
+  const workload = workloadNamed(name);
   const digest = digestOf(workload);
-  const stored = existsSync(fixturePath(name)) ? await readFixture(name) : undefined;
+  const key = values.sls ? `sls/${name}` : name;
+  const stored = existsSync(fixturePath(key)) ? await readFixture(key) : undefined;
   const fixture: Fixture = stored?.digest === digest ? stored : { digest, runs: [] };
-  return { name, workload, fixture };
+  return { key, workload, fixture };
 }
 
 const subjects = await Promise.all(
@@ -52,6 +54,7 @@ const subjects = await Promise.all(
 );
 const missing = Array.from({ length: Number(values.runs) }, (_, index) => index + 1).flatMap((seed) =>
   subjects
+    .filter(({ workload }) => !(values.sls && beyondSls(workload)))
     .filter(({ fixture }) => fixture.runs.every((run) => run.seed !== seed))
     .map((one) => ({ ...one, seed, tries: 0 })),
 );
@@ -59,20 +62,22 @@ let turn = Promise.resolve();
 
 async function work() {
   for (let job = missing.shift(); job; job = missing.shift()) {
-    const { name, workload, fixture, seed } = job;
+    const { key, workload, fixture, seed } = job;
     turn = turn.then(() => sleep(STAGGER_MS));
     await turn;
-    const folder = join(root, `${name}-${seed}`);
+    const folder = join(root, `${key}-${seed}`);
     await rm(folder, { recursive: true, force: true });
-    // A kept first run is also a sample of what an operator can save: the log and the REST replies.
-    const rest = Boolean(values.keep) && seed === 1;
+    // A kept run is also a sample of what an operator can save: the log and the REST replies.
+    const rest = Boolean(values.keep);
     try {
-      fixture.runs.push(await measureOnHadoop(workload, folder, { seed, rest, giveUpAtLagMs: LAG_LIMIT_MS }));
-      await writeFixture(name, fixture);
-      console.log(name, JSON.stringify(fixture.runs.at(-1)));
+      const run = await measure(workload, folder, { seed, rest, giveUpAtLagMs: LAG_LIMIT_MS });
+      if (run.maxLagMs > LAG_LIMIT_MS) throw Object.assign(new Error("lagged"), { exitCode: LAGGED });
+      fixture.runs.push(run);
+      await writeFixture(key, fixture);
+      console.log(key, JSON.stringify(fixture.runs.at(-1)));
     } catch (error) {
       if (error.exitCode !== LAGGED) throw error;
-      console.log(`${name}, seed ${seed}: the machine was too busy`);
+      console.log(`${key}, seed ${seed}: the machine was too busy`);
       if (++job.tries < TRIES) missing.push(job);
       else process.exitCode = 1;
     }

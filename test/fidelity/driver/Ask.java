@@ -46,15 +46,10 @@ final class Ask {
     for (String place : changed) {
       boolean relax = !shape.has("require");
       for (JsonNode allowed : shape.path("require")) relax |= allowed.asText().equals(place);
-      rows.add(
-          ResourceRequest.newBuilder()
-              .allocationRequestId(id)
-              .priority(Priority.newInstance(shape.path("priority").asInt()))
-              .capability(Node.sizeOf(shape))
-              .resourceName(place)
-              .numContainers(wanted(place))
-              .relaxLocality(relax)
-              .build());
+      var priority = Priority.newInstance(shape.path("priority").asInt());
+      var row = ResourceRequest.newInstance(priority, place, Node.sizeOf(shape), wanted(place), relax);
+      Release.markWithAsk(row, id);
+      rows.add(row);
     }
     changed.clear();
   }

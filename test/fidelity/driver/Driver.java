@@ -140,7 +140,7 @@ public final class Driver {
         .put("atMs", nowMs())
         .put("granted", granted)
         .put("nodeBeats", nodeBeats)
-        .put("backlog", rm.backlog());
+        .put("backlog", Release.backlog());
     if (plan.get("rest").asBoolean()) rm.saveRestReplies(new File(folder, "rest-during"));
   }
 

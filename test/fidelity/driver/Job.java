@@ -60,6 +60,7 @@ final class Job {
     context.setApplicationName(name);
     context.setQueue(spec.get("queue").asText());
     context.setPriority(Priority.newInstance(spec.path("priority").asInt()));
+    if (spec.has("label")) context.setNodeLabelExpression(spec.get("label").asText());
     context.setResource(Node.sizeOf(spec.get("am")));
     context.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
     PrivilegedExceptionAction<?> call = () -> service.submitApplication(SubmitApplicationRequest.newInstance(context));

@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.net.AbstractDNSToSwitchMapping;
+import org.apache.hadoop.security.GroupMappingServiceProvider;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
-import org.apache.hadoop.yarn.server.resourcemanager.ClusterMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
@@ -23,7 +23,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMaste
 final class LoopbackRm extends ResourceManager {
   /** The rest of a yarn-site.xml names other machines, so it is left out. */
   private static final String SCHEDULING_KEYS =
-      "^yarn\\.(scheduler\\.|cluster\\.max-application-priority|resource-types\\.(memory-mb|vcores)\\."
+      "^yarn\\.(scheduler\\.|node-labels\\.enabled|cluster\\.max-application-priority"
+          + "|resource-types\\.(memory-mb|vcores)\\."
           + "|resourcemanager\\.(monitor\\.|scheduler\\.(class|monitor)|am\\.max-attempts))";
 
   private static final Map<String, String> RACKS = new HashMap<>();
@@ -36,6 +37,16 @@ final class LoopbackRm extends ResourceManager {
     public void reloadCachedMappings() {}
 
     public void reloadCachedMappings(List<String> names) {}
+  }
+
+  public static final class NoGroups implements GroupMappingServiceProvider {
+    public List<String> getGroups(String user) {
+      return List.of();
+    }
+
+    public void cacheGroupsRefresh() {}
+
+    public void cacheGroupsAdd(List<String> groups) {}
   }
 
   private final Consumer<AMLauncherEvent> launcher;
@@ -72,7 +83,8 @@ final class LoopbackRm extends ResourceManager {
     conf.setBoolean(YarnConfiguration.IS_MINI_YARN_CLUSTER, servesRest);
     conf.set("yarn.node-attribute.fs-store.root-dir", new File("attributes").toURI().toString());
     conf.set("net.topology.node.switch.mapping.impl", Topology.class.getName());
-    conf.set("hadoop.security.group.mapping", "org.apache.hadoop.security.NullGroupsMapping");
+    conf.set("yarn.node-labels.fs-store.root-dir", new File("labels").toURI().toString());
+    conf.set("hadoop.security.group.mapping", NoGroups.class.getName());
     return conf;
   }
 
@@ -89,12 +101,6 @@ final class LoopbackRm extends ResourceManager {
   @Override
   protected void startWepApp() {
     if (servesRest) super.startWepApp();
-  }
-
-  /** Events that it has yet to handle, as of its last count. */
-  int backlog() {
-    var metrics = ClusterMetrics.getMetrics();
-    return metrics.getRmEventQueueSize() + metrics.getSchedulerEventQueueSize();
   }
 
   void saveRestReplies(File folder) throws Exception {

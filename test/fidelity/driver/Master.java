@@ -16,8 +16,6 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.exceptions.ApplicationAttemptNotFoundException;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttempt;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptImpl;
 
 /** One attempt's ApplicationMaster. It ignores warnings, and runs a killed task again from its start. */
@@ -48,9 +46,7 @@ final class Master {
     identity.addTokenIdentifier(token.decodeIdentifier());
     nodeOf(own).start(own.getId());
     driver.granted++;
-    var launched =
-        new RMAppAttemptEvent(attempt.getAppAttemptId(), RMAppAttemptEventType.LAUNCHED, System.currentTimeMillis());
-    context.getDispatcher().getEventHandler().handle(launched);
+    context.getDispatcher().getEventHandler().handle(Release.launched(attempt.getAppAttemptId()));
     call(() -> rm.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", -1, "")));
     if (job.startedMs == null) job.startedMs = driver.nowMs();
     allocate();
@@ -84,7 +80,7 @@ final class Master {
   private void granted(Container container) {
     driver.granted++;
     Node node = nodeOf(container);
-    Job.Group group = asks.get((int) container.getAllocationRequestId()).take(container.getNodeId().getHost(), node.rack);
+    Job.Group group = asks.get(Release.askOf(container)).take(container.getNodeId().getHost(), node.rack);
     if (group == null) {
       surplus.add(container.getId());
       return;

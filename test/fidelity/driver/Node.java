@@ -9,7 +9,6 @@ import org.apache.hadoop.yarn.api.records.ContainerState;
 import org.apache.hadoop.yarn.api.records.ContainerStatus;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.Resource;
-import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.apache.hadoop.yarn.server.api.protocolrecords.NodeHeartbeatRequest;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
 import org.apache.hadoop.yarn.server.api.records.MasterKey;
@@ -35,8 +34,10 @@ final class Node {
     this.driver = driver;
     rack = spec.get("rack").asText();
     id = NodeId.newInstance(spec.get("name").asText(), 8041);
-    var request = RegisterNodeManagerRequest.newInstance(id, 8042, sizeOf(spec), "3.4.1", List.of(), List.of());
-    request.setNodeStatus(status());
+    var request = RegisterNodeManagerRequest.newInstance(id, 8042, sizeOf(spec), Release.VERSION, List.of(), List.of());
+    Release.addStatus(request, status());
+    String label = spec.path("label").asText();
+    if (!label.isEmpty()) Release.label(driver.rm.getRMContext(), id, label);
     var reply = driver.rm.getResourceTrackerService().registerNodeManager(request);
     containerKey = reply.getContainerTokenMasterKey();
     nodeKey = reply.getNMTokenMasterKey();
@@ -61,7 +62,10 @@ final class Node {
   }
 
   void beat() throws Exception {
-    var request = NodeHeartbeatRequest.newInstance(status(), containerKey, nodeKey, null);
+    var request = Records.newRecord(NodeHeartbeatRequest.class);
+    request.setNodeStatus(status());
+    request.setLastKnownContainerTokenMasterKey(containerKey);
+    request.setLastKnownNMTokenMasterKey(nodeKey);
     var reply = driver.rm.getResourceTrackerService().nodeHeartbeat(request);
     driver.nodeBeats++;
     responseId = reply.getResponseId();
@@ -75,8 +79,7 @@ final class Node {
     status.setResponseId(responseId);
     status.setContainersStatuses(new ArrayList<>(statuses.values()));
     status.setNodeHealthStatus(NodeHealthStatus.newInstance(true, "", System.currentTimeMillis()));
-    status.setNodeUtilization(ResourceUtilization.newInstance(0, 0, 0));
-    status.setContainersUtilization(ResourceUtilization.newInstance(0, 0, 0));
+    Release.addUtilization(status);
     return status;
   }
 }

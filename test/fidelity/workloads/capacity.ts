@@ -156,6 +156,64 @@ export const CAPACITY: Record<string, Workload> = {
     ],
     until: "80s",
   },
+  "capacity-labels": {
+    about: "two queues that compete for labelled nodes and for the rest, tuned",
+    keys: {
+      ...halves,
+      ...preemption(TUNED),
+      "yarn.node-labels.enabled": true,
+      ...capacityKeys({
+        "root.accessible-node-labels.gpu.capacity": 100,
+        "root.a.accessible-node-labels": "gpu",
+        "root.a.accessible-node-labels.gpu.capacity": 25,
+        "root.b.accessible-node-labels": "gpu",
+        "root.b.accessible-node-labels.gpu.capacity": 75,
+      }),
+    },
+    nodes: [
+      { count: 8, memory: "8GB" },
+      { count: 5, memory: "16GB", label: "gpu" },
+    ],
+    apps: [
+      app("train", "a", 0, [tasks(50, 2, 50)], { label: "gpu" }),
+      app("plain", "b", 2, [tasks(70, 1, 45)]),
+      app("serve", "b", 12, [tasks(40, 2, 20)], { label: "gpu" }),
+      app("late", "a", 14, [tasks(20, 1, 20)]),
+    ],
+    until: "4m",
+  },
+  "capacity-priority": {
+    about: "6 GB tasks in a queue of higher priority, with the queue-priority selector",
+    keys: {
+      ...queues({ a: 85, b: 15 }),
+      ...ROOMY_AM_LIMIT,
+      ...preemption(TUNED),
+      ...capacityKeys({
+        "root.ordering-policy": "priority-utilization",
+        "root.b.priority": 2,
+        "ordering-policy.priority-utilization.underutilized-preemption.enabled": true,
+        "ordering-policy.priority-utilization.underutilized-preemption.reserved-container-delay-ms": 2000,
+      }),
+    },
+    nodes: "10x10GB",
+    apps: [app("small", "a", 0, [tasks(79, 1, 70)]), app("large", "b", 15, [tasks(2, 6, 20)])],
+    until: "4m",
+  },
+  "capacity-balance": {
+    about: "two queues that both borrow from an idle third, with the balance selector",
+    keys: {
+      ...queues({ a: 20, b: 20, c: 60 }),
+      ...ROOMY_AM_LIMIT,
+      ...preemption({
+        ...TUNED,
+        "preemption-to-balance-queue-after-satisfied.enabled": true,
+        "preemption-to-balance-queue-after-satisfied.max-wait-before-kill": 4000,
+      }),
+    },
+    nodes: "10x10GB",
+    apps: [app("holder", "a", 0, [tasks(99, 1, 85)]), app("late", "b", 14, [tasks(90, 1, 40)])],
+    until: "4m",
+  },
   "yarn-4059": {
     about: "a starved queue waits for locality",
     keys: { ...halves, ...preemption(TUNED) },

@@ -1,5 +1,12 @@
 import { CAPACITY } from "./capacity.ts";
 import { FAIR } from "./fair.ts";
 import { HELD_OUT } from "./held-out.ts";
+import type { Workload } from "./parts.ts";
 
 export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT };
+
+export function workloadNamed(name: string): Workload {
+  const workload = WORKLOADS[name];
+  if (workload) return workload;
+  throw new Error(`No workload is named ${name}. Choose from ${Object.keys(WORKLOADS).join(", ")}.`);
+}

@@ -1,0 +1,68 @@
+/** Runs a workload on Hadoop's own Scheduler Load Simulator, as a check on the driver. */
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { AppSpec } from "../../shared/scenario/model.ts";
+import { MAP, REDUCE } from "../../shared/scenario/traces/trace.ts";
+import { runSls } from "../bench/sls/run.ts";
+import { planOf, writeConf } from "./harness.ts";
+import { figuresOf } from "./outcome.ts";
+import type { Workload } from "./workloads/parts.ts";
+
+/** The time that SLS gets to load its classes, before the first job. */
+const LEAD_MS = 5000;
+
+/** Why SLS cannot run this workload, or undefined if it can. */
+export function beyondSls(workload: Workload): string | undefined {
+  const { apps } = planOf(workload);
+  const tasks = apps.flatMap((app) => app.tasks);
+  if (!workload.allocations && !workload.keys["yarn.resourcemanager.scheduler.monitor.enable"])
+    return "it always turns capacity preemption on";
+  if (apps.some(({ priority }) => priority)) return "its jobs have no priority";
+  if (apps.some(({ label }) => label)) return "its jobs' tasks have no label";
+  if (tasks.some(({ prefer, require }) => prefer ?? require)) return "it cannot name these places";
+  if (tasks.some(({ after, atMs }) => atMs ?? (after && after !== MAP.name)))
+    return "it has only maps and reduces";
+  return undefined;
+}
+
+const slsJob = ({ name, queue, user, atMs, am, tasks }: AppSpec) => ({
+  "am.type": "mapreduce",
+  "am.memory-mb": am.memory,
+  "am.vcores": am.vcores,
+  "job.id": name,
+  "job.queue.name": queue,
+  "job.user": user,
+  "job.start.ms": LEAD_MS + atMs,
+  "job.end.ms": LEAD_MS + atMs + 1,
+  "job.tasks": tasks.map(({ count, memory, vcores, durationMs, after }) => ({
+    count,
+    "container.memory-mb": memory,
+    "container.vcores": vcores,
+    "container.duration.ms": durationMs,
+    "container.type": (after ? REDUCE : MAP).name,
+    "container.priority": (after ? REDUCE : MAP).priority,
+  })),
+});
+
+export async function measureOnSls(workload: Workload, folder: string, { seed }: { seed: number }) {
+  await writeConf(folder, workload);
+  const plan = planOf(workload);
+  const [trace, nodes] = [join(folder, "jobs.json"), join(folder, "nodes.json")];
+  const topology = plan.nodes.map(({ name, memory, vcores }) => ({
+    node: name,
+    "memory-mb": memory,
+    vcores,
+  }));
+  await writeFile(trace, plan.apps.map((app) => JSON.stringify(slsJob(app))).join("\n"));
+  await writeFile(nodes, JSON.stringify({ rack: "default-rack", nodes: topology }));
+  const { apps, samples } = await runSls(folder, { trace, nodes, untilMs: LEAD_MS + plan.untilMs });
+  const zeroMs = Math.min(...apps.map(({ submitMs }) => submitMs));
+  const jobs = apps.map(({ state, submitMs, finishMs, preempted }) => ({
+    submittedMs: submitMs - zeroMs,
+    startedMs: state === "ACCEPTED" ? null : submitMs - zeroMs,
+    endedMs: finishMs ? finishMs - zeroMs : null,
+    preempted,
+  }));
+  const maxLagMs = Math.max(...samples.filter(({ atMs }) => atMs > zeroMs).map(({ lagMs }) => lagMs));
+  return { seed, ...figuresOf(jobs, plan.untilMs), maxLagMs };
+}
