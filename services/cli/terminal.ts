@@ -9,6 +9,7 @@ export const errorColors = picocolors.createColors(hasColors(process.stderr));
 
 /** Characters that move the cursor, start an escape sequence or reverse the text around them. */
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+const CONTROLS_BUT_NEWLINE = new RegExp(`(?!\\n)${CONTROLS.source}`, "gu");
 
 const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
@@ -19,7 +20,7 @@ export function safe(text: string): string {
 
 /** The same for text whose line breaks are its own, such as an error's message. */
 export function safeLines(text: string): string {
-  return text.split("\n").map(safe).join("\n");
+  return text.replace(CONTROLS_BUT_NEWLINE, escaped);
 }
 
 /** Writes lines to standard output. Users' text in them must have been through `safe` or `table`. */

@@ -63,7 +63,8 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
 
 /** The parser needs a kilobyte for a value, so the limits are checked on the way. */
 function compose(text: string, lineCounter: LineCounter, where: Where) {
-  if (text.length > LIMITS.values.most) countValues(text, where);
+  // A value takes two characters at least, so most files need no count.
+  if (text.length > 2 * LIMITS.values.most) countValues(text, where);
   const parser = new Parser(lineCounter.addNewLine);
   lineCounter.addNewLine(0);
   function* tokens() {

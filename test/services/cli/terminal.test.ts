@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { table } from "../../../services/cli/table.ts";
-import { safe, shellWord } from "../../../services/cli/terminal.ts";
+import { safe, safeLines, shellWord } from "../../../services/cli/terminal.ts";
 
 test("no text can move the cursor, start an escape sequence or turn a line around", () => {
   expect(safe("a\x1b[2Jb\r\n\u009b\u202e")).toBe("a\\u001b[2Jb\\u000d\\u000a\\u009b\\u202e");
+  expect(safeLines("a\r\n\x1bb\n")).toBe("a\\u000d\n\\u001bb\n");
   expect(safe("données 数据 <b>")).toBe("données 数据 <b>");
 });
 
