@@ -112,9 +112,8 @@ export class Backlog {
       pool?.anywhere.first(hasWaiting);
     if (!group) return undefined;
     ask.fill(group.places);
-    return (
-      group.again.pop() ?? { group, index: group.next++, failures: 0, savedMs: 0, ranBefore: this.#resumed }
-    );
+    if (group.again.length > 0) return group.again.pop();
+    return { group, index: group.next++, failures: 0, savedMs: 0, ranBefore: this.#resumed };
   }
 
   putBack(task: Task): void {

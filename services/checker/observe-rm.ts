@@ -11,8 +11,9 @@ import type {
   Stamp,
 } from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
+import { isFinal } from "../../shared/protocol/states.ts";
 import type { ContainerAccount } from "./books/accounts.ts";
-import { appOf, isFinal, openApp, updateApp, updateAttempt } from "./books/apps.ts";
+import { appOf, openApp, updateApp, updateAttempt } from "./books/apps.ts";
 import { block, setAsk } from "./books/asks.ts";
 import type { Books } from "./books/books.ts";
 import { containerOf, isEnded, isLive, moveContainer, retire } from "./books/containers.ts";

@@ -5,6 +5,7 @@ import { loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import type { RunControls } from "../api/controls.ts";
 import type { Summary } from "../checker/summary.ts";
+import { tuneHeap } from "../cluster/tune-heap.ts";
 import { exitWith, interruption } from "./exit.ts";
 import { type ScenarioFlags, scenarioInput, scenarioWords } from "./flags.ts";
 import { ownCommand } from "./own-command.ts";
@@ -38,6 +39,7 @@ export async function play(
   start: (controls: RunControls) => Promise<Summary>,
 ): Promise<void> {
   const { out } = flags;
+  tuneHeap();
   const summary = await withProgress((onProgress) => start({ out, onProgress, signal: interruption() }));
   printResult(flags, summary, () =>
     renderSummary(summary, { folder: out, words: scenarioWords(argument, flags) }),

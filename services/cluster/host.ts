@@ -3,6 +3,7 @@ import { on } from "node:events";
 import type { Briefing, Order } from "./live/control.ts";
 import { openWorker } from "./live/open-worker.ts";
 import type { Worker } from "./live/worker.ts";
+import { tuneHeap } from "./tune-heap.ts";
 
 /** The runner shows our standard error to the user. */
 function fail(error: unknown): never {
@@ -15,5 +16,8 @@ process.on("disconnect", () => process.exit());
 let worker: Worker | undefined;
 for await (const [message] of on(process, "message")) {
   if (worker) for (const order of message as Order[]) worker.obey(order);
-  else ({ worker } = await openWorker(message as Briefing, fail));
+  else {
+    ({ worker } = await openWorker(message as Briefing, fail));
+    tuneHeap();
+  }
 }

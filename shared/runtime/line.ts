@@ -4,15 +4,19 @@ export class Line<Item> {
   #head = 0;
   #tail = 0;
 
+  get empty(): boolean {
+    return this.#head === this.#tail;
+  }
+
   push(item: Item): void {
     this.#items[this.#tail++] = item;
   }
 
   shift(): Item | undefined {
-    if (this.#head === this.#tail) return undefined;
+    if (this.empty) return undefined;
     const item = this.#items[this.#head];
     this.#items[this.#head++] = undefined;
-    if (this.#head === this.#tail) this.#head = this.#tail = 0;
+    if (this.empty) this.#head = this.#tail = 0;
     return item;
   }
 }

@@ -37,8 +37,8 @@ export const BUGS = {
   "a repeated allocate is applied twice": [
     [
       "services/rm/server/server.ts",
-      "const last = this.#lastReplies.get(from);",
-      'const last = call === "allocate" ? undefined : this.#lastReplies.get(from);',
+      "const last = this.#lastReplies.get(from); if (last &&",
+      'const last = call === "allocate" ? undefined : this.#lastReplies.get(from); if (last &&',
     ],
     [
       "services/rm/server/am-calls.ts",

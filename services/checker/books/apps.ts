@@ -1,6 +1,6 @@
 import type { AppEvent, AttemptEvent, SubmitEvent } from "../../../shared/protocol/events.ts";
 import { attemptId } from "../../../shared/protocol/ids.ts";
-import type { AppState } from "../../../shared/protocol/records.ts";
+import { isFinal } from "../../../shared/protocol/states.ts";
 import { sample } from "../figures/histogram.ts";
 import type { AppAccount } from "./accounts.ts";
 import { noPreemption } from "./amounts.ts";
@@ -12,8 +12,6 @@ import { setRunnable } from "./queues.ts";
 const ENDED_APPS_KEPT = 1000;
 
 const ATTEMPT_OVER = new Set(["FINAL_SAVING", "FINISHING", "FINISHED", "FAILED", "KILLED"]);
-
-export const isFinal = (state: AppState) => state === "FINISHED" || state === "FAILED" || state === "KILLED";
 
 export const hasSucceeded = ({ state, finalStatus }: AppAccount) =>
   state === "FINISHED" && finalStatus === "SUCCEEDED";

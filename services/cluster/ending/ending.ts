@@ -7,6 +7,7 @@ import type {
   ProcessEvent,
   Stamp,
 } from "../../../shared/protocol/events.ts";
+import { isFinal } from "../../../shared/protocol/states.ts";
 import { type Context, patience } from "../../../shared/runtime/actor.ts";
 import type { AppSpec, Scenario } from "../../../shared/scenario/model.ts";
 import { longestDelayMs, recoveryMs, roundTripMs } from "./delays.ts";
@@ -125,7 +126,7 @@ export class Ending {
   }
 
   #app({ app, name, state, t }: AppEvent & Stamp): void {
-    if (state === "FINISHED" || state === "FAILED" || state === "KILLED") {
+    if (isFinal(state)) {
       this.#liveApps.delete(app);
       this.#endedApps.add(app);
       this.#lastEndingMs = t;

@@ -1,55 +1,62 @@
 import type { ActiveRm } from "../active-rm.ts";
 import { logBlocker } from "../blockers.ts";
 import type { Queue } from "../ledger/account.ts";
-import { insertSorted, remove } from "../ledger/lists.ts";
 import { Tally } from "../ledger/tally.ts";
 import { amLimitOn } from "../limits.ts";
 import type { Blocker } from "../policy.ts";
-import { type App, byPriorityThenAge } from "./app.ts";
+import type { App } from "./app.ts";
+import { WaitingLine } from "./waiting-line.ts";
 
-/** Sums of apps' AM sizes, and so counts of apps, under any key. */
-class Sums {
-  readonly #tallies = new Map<string, Tally>();
-  readonly #empty = new Tally();
+/** Sums of apps' AM sizes, and so counts of apps, in a tree of names. */
+class Sums extends Tally {
+  readonly #below = new Map<string, Sums>();
 
-  of(...key: string[]): Tally {
-    return this.#tallies.get(key.join("\n")) ?? this.#empty;
+  of(name: string): Sums {
+    return this.#below.get(name) ?? NO_APPS;
   }
 
-  add(app: App, count: number, ...key: string[]): void {
-    const name = key.join("\n");
-    const tally = this.#tallies.get(name) ?? new Tally();
-    tally.add(app.amSize, count);
-    if (tally.count > 0) this.#tallies.set(name, tally);
-    else this.#tallies.delete(name);
+  /** Adds to this sum, and to each one along the path. */
+  enter(app: App, count: number, ...[name, ...rest]: string[]): void {
+    this.add(app.amSize, count);
+    if (name === undefined) return;
+    const sums = this.#below.get(name) ?? new Sums();
+    sums.enter(app, count, ...rest);
+    if (sums.count > 0) this.#below.set(name, sums);
+    else this.#below.delete(name);
   }
 }
+
+const NO_APPS = new Sums();
 
 /** Holds an accepted app back until the limits on running apps, and on what AMs may take, let it start. */
 export class Admission {
   readonly #rm: ActiveRm;
-  /** By leaf: highest priority first, then oldest. */
-  readonly #waiting = new Map<string, App[]>();
+  /** By leaf. */
+  readonly #waiting = new Map<string, WaitingLine>();
+  /** By leaf, then user. */
   readonly #accepted = new Sums();
+  /** By label, then leaf, then user. */
   readonly #admitted = new Sums();
+  readonly #admittedByQueue = new Sums();
+  readonly #admittedByUser = new Sums();
 
   constructor(rm: ActiveRm) {
     this.#rm = rm;
   }
 
   acceptedIn(...leafAndUser: string[]): number {
-    return this.#accepted.of(...leafAndUser).count;
+    return leafAndUser.reduce((sums, name) => sums.of(name), this.#accepted).count;
   }
 
   waitingIn(path: string): number {
-    return this.#waiting.get(path)?.length ?? 0;
+    return this.#waiting.get(path)?.apps.length ?? 0;
   }
 
   enter(app: App): void {
-    this.#countAccepted(app, 1);
-    const waiting = this.#waiting.get(app.queue) ?? [];
-    this.#waiting.set(app.queue, waiting);
-    insertSorted(waiting, app, byPriorityThenAge);
+    this.#accepted.enter(app, 1, app.queue, app.user);
+    const line = this.#waiting.get(app.queue) ?? new WaitingLine();
+    this.#waiting.set(app.queue, line);
+    line.add(app);
   }
 
   /** For an app that was running under an earlier RM, whatever the limits now say. */
@@ -68,7 +75,7 @@ export class Admission {
   }
 
   leave(app: App): void {
-    this.#countAccepted(app, -1);
+    this.#accepted.enter(app, -1, app.queue, app.user);
     if (app.admitted) this.#countAdmitted(app, -1);
     else this.#stopWaiting(app);
     app.admitted = false;
@@ -82,25 +89,13 @@ export class Admission {
 
   /** Admits the apps that can start now, and logs why the others cannot. */
   reviewLeaf(path: string): void {
-    const waiting = this.#waiting.get(path);
-    if (!waiting || this.#rm.recovery.waiting) return;
-    // An app that does not fit is passed over, and so is any later one that is no easier to fit.
-    const smallestRefused = { ofAll: Infinity, byUser: new Map<string, number>() };
-    const label = waiting[0]?.label;
-    for (let index = 0, app = waiting[0]; app; app = waiting[index]) {
-      const { memory } = app.amSize;
-      const noEasier =
-        app.label === label &&
-        (memory >= smallestRefused.ofAll || memory >= (smallestRefused.byUser.get(app.user) ?? Infinity));
-      const passedOver = (noEasier && app.blockedBy !== undefined) || app.state === "NEW_SAVING";
-      const blocker = passedOver ? undefined : this.#blockerOf(app);
-      if (passedOver || blocker) index++;
-      else this.force(app);
+    if (this.#rm.recovery.waiting) return;
+    this.#waiting.get(path)?.review((app) => {
+      const blocker = this.#blockerOf(app);
       if (blocker) logBlocker(this.#rm.context, app, blocker);
-      if (!blocker || app.label !== label) continue;
-      if (blocker.reason === "am-limit") smallestRefused.ofAll = Math.min(memory, smallestRefused.ofAll);
-      else smallestRefused.byUser.set(app.user, memory);
-    }
+      else this.force(app);
+      return blocker;
+    });
   }
 
   #blockerOf(app: App): Blocker | undefined {
@@ -109,23 +104,22 @@ export class Admission {
     const leaf = ledger.queue(app.queue, app.label);
     for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) {
       const { maxRunningApps } = queue.spec;
-      if (maxRunningApps < Infinity && this.#admitted.of("queue", queue.path).count >= maxRunningApps) {
+      if (maxRunningApps < Infinity && this.#admittedByQueue.of(queue.path).count >= maxRunningApps) {
         return { reason: "running-apps", queue };
       }
     }
     const userMost =
       (Object.hasOwn(byUser, app.user) ? byUser[app.user] : undefined) ?? defaultMaxRunningAppsByUser;
-    if (this.#admitted.of("user", app.user).count >= userMost) return { reason: "running-apps", queue: leaf };
+    if (this.#admittedByUser.of(app.user).count >= userMost) return { reason: "running-apps", queue: leaf };
 
+    const inPartition = this.#admitted.of(app.label);
+    const inLeaf = inPartition.of(app.queue);
     scheduling.divide();
-    const measured = (...key: string[]) => {
-      const { memory, vcores } = this.#admitted.of("ams", app.label, ...key);
-      return leaf.partition.measure(memory, vcores);
-    };
+    const measured = ({ memory, vcores }: Sums) => leaf.partition.measure(memory, vcores);
     const admitted = {
-      inPartition: measured(),
-      inLeaf: measured(app.queue),
-      ofUser: measured(app.queue, app.user),
+      inPartition: measured(inPartition),
+      inLeaf: measured(inLeaf),
+      ofUser: measured(inLeaf.of(app.user)),
       users: leaf.users.size + (leaf.users.has(app.user) ? 0 : 1),
     };
     const { policy } = scheduling;
@@ -135,21 +129,14 @@ export class Admission {
   }
 
   #stopWaiting(app: App): void {
-    const waiting = this.#waiting.get(app.queue) ?? [];
-    remove(waiting, app);
-    if (waiting.length === 0) this.#waiting.delete(app.queue);
-  }
-
-  #countAccepted(app: App, count: number): void {
-    this.#accepted.add(app, count, app.queue);
-    this.#accepted.add(app, count, app.queue, app.user);
+    const line = this.#waiting.get(app.queue);
+    line?.remove(app);
+    if (line?.apps.length === 0) this.#waiting.delete(app.queue);
   }
 
   #countAdmitted(app: App, count: number): void {
-    for (const { path } of this.#rm.queues.lineage(app.queue)) this.#admitted.add(app, count, "queue", path);
-    this.#admitted.add(app, count, "user", app.user);
-    this.#admitted.add(app, count, "ams", app.label);
-    this.#admitted.add(app, count, "ams", app.label, app.queue);
-    this.#admitted.add(app, count, "ams", app.label, app.queue, app.user);
+    for (const { path } of this.#rm.queues.lineage(app.queue)) this.#admittedByQueue.enter(app, count, path);
+    this.#admittedByUser.enter(app, count, app.user);
+    this.#admitted.enter(app, count, app.label, app.queue, app.user);
   }
 }

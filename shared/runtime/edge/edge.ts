@@ -246,12 +246,12 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
   /** Triggers come first, then what was deferred, which may trigger more, and the sends last. */
   #close(): void {
     const step = this.#open;
-    while (step.matches.length === 0) {
-      const task = step.deferred.shift();
-      if (task) task();
-      else return this.#release(step);
-    }
+    while (step.matches.length === 0 && !step.deferred.empty) step.deferred.shift()?.();
     const { matches } = step;
+    if (matches.length === 0) {
+      this.#release(step);
+      return;
+    }
     step.matches = [];
     this.#phase = "held";
     this.#host.matched(matches, () => this.#proceed());

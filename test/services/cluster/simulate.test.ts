@@ -10,6 +10,11 @@ import { simulate } from "../../support/sim.ts";
 
 const SMALL = { cluster: { nodes: "2x4GB" }, apps: [{ name: "a", tasks: [{ count: 9, duration: "10s" }] }] };
 
+function frozen(value) {
+  if (!Object.isFrozen(value)) Object.values(Object.freeze(value)).forEach(frozen);
+  return value;
+}
+
 const OVER_THE_WIRE = {
   value: (value) => unpack(pack(value)),
   message(message) {
@@ -28,6 +33,7 @@ async function logOf(scenario, modes) {
 test.each([
   ["again", {}],
   ["with no beat skipped", { everyBeat: true }],
+  ["with each message frozen once it is sent", { transcoder: { message: frozen, value: frozen } }],
   ["with everything encoded and decoded", { transcoder: OVER_THE_WIRE }],
 ])("a seed gives the same log %s", async (_, modes) => {
   const plan = await planner({});
