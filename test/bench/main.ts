@@ -1,9 +1,10 @@
 /** `make bench` runs every part, and `make bench PARTS="days round"` the named ones. It prints Markdown. */
 import { features } from "./features.ts";
+import { peer } from "./peer.ts";
 import * as preemption from "./preemption.ts";
 import * as speed from "./speed.ts";
 
-const parts = { ...speed, ...preemption, features };
+const parts = { peer, ...speed, ...preemption, features };
 
 for (const name of process.env.PARTS?.split(" ") ?? Object.keys(parts)) {
   if (!parts[name])

@@ -1,71 +1,16 @@
 /** Speed, through the built command, with the checker on. */
 import { join } from "node:path";
-import { loadScenario } from "../../shared/scenario/load.ts";
-import { hadoopContainersPerSecond, hadoopNodesHeld } from "../fidelity/hadoop-speed.ts";
 import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { scenarioFile, timed } from "./command.ts";
-import { FB_2009, FB_2010, trace } from "./inputs.ts";
+import { FB_2009, FB_2010 } from "./inputs.ts";
 import { oneRoundMs } from "./round.ts";
 import { printTable, verdict, whole } from "./table.ts";
 
 const HEADINGS = ["Measure", "Result", "Goal", ""];
-const YAS = { trace: trace("yas-slsjobs.json.gz"), nodes: trace("yas-slsnodes.json") };
 
 const live = (scenario, ...flags) =>
   timed(["run", scenario, "--out", join(temporaryFolder(), "run"), ...flags]);
 const times = (ratio) => `${ratio.toFixed(1)}×`;
-
-export async function peer() {
-  const rate = await hadoopContainersPerSecond(await loadScenario(YAS));
-  const nodes = await hadoopNodesHeld();
-  const beside = (measure, ours, theirs, goal) => [
-    measure,
-    whole(ours),
-    whole(theirs),
-    times(ours / theirs),
-    `${goal}×`,
-    verdict(ours >= goal * theirs),
-  ];
-
-  const simulated = await timed(["sim", "--trace", YAS.trace, "--nodes", YAS.nodes]);
-  const busy = await live(
-    scenarioFile({
-      cluster: { nodes: "1000x32GB" },
-      apps: [{ count: 50, tasks: [{ count: 6000, duration: "100ms" }] }],
-    }),
-  );
-  printTable(
-    "Beside Hadoop's ResourceManager",
-    ["Measure", "usurp", "Hadoop", "Ratio", "Goal", ""],
-    [
-      beside(
-        "Simulated, containers a second",
-        simulated.summary.containers.granted / simulated.seconds,
-        rate,
-        20,
-      ),
-      beside(
-        "Live, containers a second",
-        (busy.summary.containers.granted * 1000) / busy.summary.endMs,
-        rate,
-        2,
-      ),
-      beside("Live, nodes held at 1 s heartbeats", await nodesHeld(), nodes, 2),
-    ],
-  );
-}
-
-/** The most nodes, with an AM for each ten, at which the run never falls a heartbeat behind. */
-async function nodesHeld() {
-  let held = 0;
-  for (const nodes of [2500, 5000, 10_000, 20_000, 40_000]) {
-    const apps = [{ count: nodes / 10, every: "5ms", tasks: [{ count: 5, duration: "forever" }] }];
-    const { summary } = await live(scenarioFile({ until: "30s", cluster: { nodes: `${nodes}x8GB` }, apps }));
-    if (summary.maxLagMs >= 1000) break;
-    held = nodes;
-  }
-  return held;
-}
 
 async function day(name, file, nodes, goal, mostMb) {
   const { summary, seconds, peakMb } = await timed(["sim", "--trace", file, "--nodes", nodes]);

@@ -4,12 +4,16 @@ import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.reflect.MethodUtils;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.sls.AMDefinition;
 import org.apache.hadoop.yarn.sls.AMDefinitionFactory;
 import org.apache.hadoop.yarn.sls.AMRunner;
 import org.apache.hadoop.yarn.sls.SLSRunner;
+import org.apache.hadoop.yarn.sls.appmaster.AMSimulator;
 import org.apache.hadoop.yarn.sls.scheduler.TaskRunner;
 
 /**
@@ -19,6 +23,7 @@ import org.apache.hadoop.yarn.sls.scheduler.TaskRunner;
 final class Jobs extends AMRunner {
   private final SLSRunner sls;
   private final File trace;
+  ResourceManager rm;
 
   Jobs(TaskRunner runner, SLSRunner sls, File trace) throws ClassNotFoundException {
     super(runner, sls);
@@ -28,8 +33,16 @@ final class Jobs extends AMRunner {
   }
 
   @Override
+  public void setResourceManager(ResourceManager rm) {
+    super.setResourceManager(rm);
+    this.rm = rm;
+  }
+
+  @Override
   @SuppressWarnings({"unchecked", "rawtypes"})
   public void startAM() throws IOException, YarnException {
+    // SLS would start its clock while the scheduler is still adding nodes, and so begin far behind.
+    while (rm.getResourceScheduler().getNumClusterNodes() < sls.getNmMap().size()) LockSupport.parkNanos(10_000_000);
     Iterator<Map> jobs = new ObjectMapper().readerFor(Map.class).readValues(trace);
     while (jobs.hasNext()) {
       AMDefinition job = AMDefinitionFactory.createFromSlsTrace((Map) withStrings(jobs.next()), sls);
@@ -39,6 +52,13 @@ final class Jobs extends AMRunner {
         throw new YarnException(error);
       }
     }
+  }
+
+  /** SLS lists an AM only after submitting its app, and dies if the RM launches it sooner. */
+  @Override
+  public AMSimulator getAMSimulator(ApplicationId app) {
+    while (super.getAMSimulator(app) == null) LockSupport.parkNanos(100_000);
+    return super.getAMSimulator(app);
   }
 
   @SuppressWarnings("unchecked")

@@ -11,7 +11,6 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
-import org.apache.hadoop.yarn.sls.RMRunner;
 import org.apache.hadoop.yarn.sls.SLSRunner;
 import org.apache.hadoop.yarn.sls.appmaster.DAGAMSimulator;
 import org.apache.hadoop.yarn.sls.appmaster.MRAMSimulator;
@@ -19,7 +18,10 @@ import org.apache.hadoop.yarn.sls.appmaster.StreamAMSimulator;
 import org.apache.hadoop.yarn.sls.scheduler.TaskRunner;
 import org.apache.hadoop.yarn.sls.utils.SLSUtils;
 
-/** Starts Hadoop's own SLSRunner, and writes down what its ResourceManager does. Usage: TRACE NODES UNTIL_MS. */
+/**
+ * Starts Hadoop's own SLSRunner, and writes down what its ResourceManager does.
+ * Usage: TRACE NODES UNTIL_MS. It prints a line for each sample, and ends early on any input.
+ */
 public final class Watch {
   private static final int SAMPLE_EVERY_MS = 250;
 
@@ -65,7 +67,7 @@ public final class Watch {
     jobs = new Jobs(runner, sls, new File(trace));
     FieldUtils.writeField(sls, "amRunner", jobs, true);
     sls.run(new String[] {"-tracetype", "SLS", "-tracelocation", trace, "-nodes", nodes, "-output", "output"});
-    rm = ((RMRunner) field(sls, "rmRunner")).getRm();
+    rm = jobs.rm;
     startMs = runner.getStartTimeMS();
     lag = new LagProbe(runner, rm);
   }
@@ -77,20 +79,22 @@ public final class Watch {
   /** With metrics off SLS never ends by itself. */
   private void watchUntil(long untilMs) throws Exception {
     var metrics = rm.getResourceScheduler().getRootQueueMetrics();
-    var samples = new ArrayList<Map<String, Long>>();
+    var json = new ObjectMapper();
     for (long atMs = 0; atMs < untilMs && !isDone(); Thread.sleep(SAMPLE_EVERY_MS)) {
       atMs = System.currentTimeMillis() - startMs;
-      samples.add(
+      var sample =
           Map.of(
               "atMs", atMs,
               "granted", metrics.getAggregateAllocatedContainers(),
               "ended", metrics.getAggegatedReleasedContainers(),
-              "lagMs", lag.nextMs()));
+              "lagMs", lag.nextMs());
+      System.out.println(json.writeValueAsString(sample));
+      if (System.in.available() > 0) break;
     }
     var apps = new ArrayList<Map<String, Object>>();
     for (RMApp app : rm.getRMContext().getRMApps().values()) apps.add(describe(app));
-    var result = Map.of("nodes", rm.getResourceScheduler().getNumClusterNodes(), "samples", samples, "apps", apps);
-    new ObjectMapper().writeValue(new File("result.json"), result);
+    var result = Map.of("nodes", rm.getResourceScheduler().getNumClusterNodes(), "apps", apps);
+    json.writeValue(new File("result.json"), result);
   }
 
   private boolean isDone() {
@@ -103,7 +107,7 @@ public final class Watch {
     var facts = new LinkedHashMap<String, Object>();
     var master = sls.getAMSimulatorByAppId(app.getApplicationId());
     facts.put("id", app.getApplicationId().toString());
-    if (master != null) facts.put("job", field(master, "oldAppId"));
+    facts.put("job", field(master, "oldAppId"));
     facts.put("queue", app.getQueue());
     facts.put("state", app.getState());
     facts.put("submitMs", app.getSubmitTime() - startMs);
