@@ -3,6 +3,7 @@ import { attemptId, RM } from "../../shared/protocol/ids.ts";
 import type { Message } from "../../shared/protocol/messages.ts";
 import type { AmWork, CommandWork, Job } from "../../shared/protocol/work.ts";
 import type { Actor, Context } from "../../shared/runtime/actor.ts";
+import { Line } from "../../shared/runtime/line.ts";
 import type { AppSpec, Scenario } from "../../shared/scenario/model.ts";
 import { TimedCaller } from "./timed-caller.ts";
 
@@ -12,20 +13,25 @@ export type Submitted = (app: string, refusal: string | undefined) => void;
 /** What a submission can say beyond a scenario's app. */
 export type Given = Partial<Pick<Submission, "applicationId" | "applicationType" | "tags">>;
 
-/** Submits a scenario's apps, one at a time so that their order holds whatever the network does. */
+const MOST_ERRANDS_AT_ONCE = 500;
+
+/** Submits a scenario's apps in order. Where faults could upset that, it waits for each before the next. */
 export class Client implements Actor {
   readonly #context: Context;
   readonly #scenario: Scenario;
   readonly #caller: TimedCaller;
   readonly #racks: Map<string, string>;
   /** Each calls `#next` when it is over. */
-  readonly #errands: (() => void)[] = [];
-  #errandsDone = 0;
+  readonly #errands = new Line<() => void>();
+  readonly #errandsAtOnce: number;
+  #errandsOpen = 0;
 
   constructor(context: Context, scenario: Scenario) {
     this.#context = context;
     this.#scenario = scenario;
     this.#caller = new TimedCaller(context, scenario.cluster.heartbeatMs);
+    // A simulated call takes no time, so nothing is gained there.
+    this.#errandsAtOnce = context.speed > 0 && scenario.faults.length === 0 ? MOST_ERRANDS_AT_ONCE : 1;
     const added = scenario.faults.flatMap((fault) => (fault.do === "add" ? fault.nodes : []));
     this.#racks = new Map([...scenario.nodes, ...added].map(({ name, rack }) => [name, rack]));
   }
@@ -59,17 +65,13 @@ export class Client implements Actor {
   }
 
   #inTurn(errand: () => void): void {
-    if (this.#errands.push(errand) === 1) errand();
+    if (++this.#errandsOpen <= this.#errandsAtOnce) errand();
+    else this.#errands.push(errand);
   }
 
   #next(): void {
-    const errand = this.#errands[++this.#errandsDone];
-    if (errand) {
-      errand();
-    } else {
-      this.#errands.length = 0;
-      this.#errandsDone = 0;
-    }
+    this.#errandsOpen--;
+    this.#errands.shift()?.();
   }
 
   #obtainId(obtained: (app: string) => void): void {
