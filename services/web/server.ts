@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import type { Revision } from "../../shared/scenario/model.ts";
@@ -75,7 +75,9 @@ export async function serveWeb(cluster: WebCluster, options: WebOptions): Promis
   };
 }
 
-function refuseBody(): never {
+/** A body that is left unread would cost the client its connection, and with it the next request. */
+async function refuseBody({ req: { raw } }: Context): Promise<never> {
+  if (!raw.body?.locked) await raw.body?.pipeTo(new WritableStream());
   throw new RestError(413, `A body may be at most ${LARGEST_BODY_KB} kB.`);
 }
 

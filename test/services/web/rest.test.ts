@@ -94,6 +94,12 @@ test("under the fair scheduler, the queues have its fields; and a mistake gets i
     [await submit({ "am-container-spec": workload("tasks: [{ count: 1 }]") }), 400, "duration"],
     [await submit({ "am-container-spec": workload("am: { command: id }") }), 400, "tasks and onPreempt"],
     [await post(`"${"x".repeat(600_000)}"`), 413, "at most"],
+    [await submit({ "am-container-spec": workload("[".repeat(10_000)) }), 400, "levels of nesting"],
+    [
+      await submit({ "am-container-spec": workload("tasks: { count: 1e12, duration: 1s }") }),
+      400,
+      "over the limit",
+    ],
   ]) {
     expect([reply.status, (await reply.json()).RemoteException.message]).toEqual([
       status,
