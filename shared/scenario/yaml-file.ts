@@ -8,8 +8,9 @@ import {
   Lexer,
   LineCounter,
   type Pair,
+  type ParseOptions,
   Parser,
-  parseDocument,
+  type SchemaOptions,
   visit,
 } from "yaml";
 import { describePath, isMapping, type Locate, type Mapping, type Path } from "./draft.ts";
@@ -33,7 +34,7 @@ const VALUE_STARTS = new Set<CST.TokenType | null>([
 /** Parses a scenario, and keeps what is needed to find the line of any value in it. */
 export function parseYaml(text: string, file: string): { value: Mapping; locate: Locate } {
   const lineCounter = new LineCounter();
-  const { document, second } = compose(text, lineCounter, { file });
+  const { document, second } = compose(text, { file }, { merge: true, uniqueKeys: false }, lineCounter);
   const lineAt = (offset: number | undefined) =>
     offset === undefined ? undefined : lineCounter.linePos(offset).line;
   const [error] = document.errors;
@@ -62,7 +63,12 @@ export function parseYaml(text: string, file: string): { value: Mapping; locate:
 }
 
 /** The parser needs a kilobyte for a value, so the limits are checked on the way. */
-function compose(text: string, lineCounter: LineCounter, where: Where) {
+function compose(
+  text: string,
+  where: Where,
+  options: ParseOptions & SchemaOptions = {},
+  lineCounter = new LineCounter(),
+) {
   // A value takes two characters at least, so most files need no count.
   if (text.length > 2 * LIMITS.values.most) countValues(text, where);
   const parser = new Parser(lineCounter.addNewLine);
@@ -74,7 +80,7 @@ function compose(text: string, lineCounter: LineCounter, where: Where) {
     }
     yield* parser.end();
   }
-  const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: "error" });
+  const composer = new Composer({ ...options, logLevel: "error" });
   const [first, second] = composer.compose(tokens(), true, text.length);
   return { document: first as Document.Parsed, second };
 }
@@ -126,10 +132,10 @@ function offsetOf(root: unknown, path: Path, pairs: Pairs): number | undefined {
 
 /** The value of a flag, such as `15s`, `true` or `{ memory: 2GB }`. Text that is no YAML stays text. */
 export function parseYamlValue(text: string, where: Where): unknown {
-  const document = parseDocument(text, { logLevel: "error" });
+  const { document, second } = compose(text, where);
   const isStructured = /^\s*[[{"']/.test(text);
-  const [error] = document.errors;
-  if (error && isStructured) throw new InputError(`not valid YAML: ${error.message.split("\n")[0]}`, where);
+  const error = second ? "it holds two documents" : document.errors[0]?.message;
+  if (error && isStructured) throw new InputError(`not valid YAML: ${error}`, where);
   return error || !(isStructured || isScalar(document.contents)) ? text : (expanded(document, where) ?? text);
 }
 

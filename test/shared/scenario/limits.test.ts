@@ -45,3 +45,10 @@ test("a small gzip file is read whole, however well it packs", async () => {
   const trace = gzipSync(`${SWIM}${"\n".repeat(1 << 20)}job2\t9\t4\t0\t0\t0\n`);
   expect((await traced(trace, { nodes: "2x8GB" })).apps).toHaveLength(3);
 });
+
+test("a deep tree in a flag is refused, with the limit", async () => {
+  const set = { scheduler: `${"{ queues: { q: ".repeat(DEEP)}{}${"} }".repeat(DEEP)}` };
+  expect(await refusal(loadScenario({ set }))).toMatch(
+    /^--set: scheduler: over the limit .* levels of nesting/,
+  );
+});
