@@ -1,7 +1,9 @@
 /** The fields that the checker relies on, for events that come from a file. Any others may be there too. */
+
 import * as z from "zod";
 import { BLOCK_REASONS, CONTAINER_STATES, type Event, NOTICE_REASONS } from "../../shared/protocol/events.ts";
 import { AppState, NodeState } from "../../shared/protocol/records.ts";
+import { END_REASONS, MODE } from "../../shared/scenario/schema/event-fields.ts";
 
 const [text, number] = [z.string(), z.number()];
 const size = { memory: number, vcores: number };
@@ -40,9 +42,9 @@ const FIELDS: Partial<Record<Event["type"], z.ZodRawShape>> = {
   heard: { container: text, exit: number },
   submit: { app: text, name: text, tasks: number },
   fault: { do: text, actors: z.array(text) },
-  start: { format: z.literal(1), mode: z.enum(["sim", "run", "up"]) },
+  start: { format: z.literal(1), mode: z.enum(MODE.words) },
   end: {
-    reason: z.enum(["finished", "settled", "no-progress", "until", "interrupted"]),
+    reason: z.enum(END_REASONS),
     maxLagMs: number,
     unfired: z.array(number),
   },

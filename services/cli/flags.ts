@@ -100,3 +100,12 @@ export interface JobsFlag {
 
 export const jobsOption = (what: string) =>
   new Option("--jobs <n>", `${what} at once (default: one for each core)`).argParser(integerIn(1, 256));
+
+/** For a repeatable flag that takes names with commas between. */
+export const commaList = (text: string, earlier: string[] = []) => [
+  ...earlier,
+  ...text
+    .split(",")
+    .map((name) => name.trim().toLowerCase())
+    .filter(Boolean),
+];

@@ -1,7 +1,7 @@
 /** All that the gateway needs of a cluster. */
 import { type Address, RM } from "../../shared/protocol/ids.ts";
 import type { Call, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
-import type { Answer } from "../../shared/runtime/rpc.ts";
+import type { NatsClient } from "../../shared/runtime/nats/client.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import { javaError } from "./exceptions.ts";
 import type { Session } from "./wire/service.ts";
@@ -10,16 +10,8 @@ export interface Cluster {
   readonly scenario: Pick<Scenario, "nodes" | "scheduler">;
   readonly zeroUnixMs: number;
   readonly speed: number;
-  readonly client: {
-    /** Repeats the call until it is answered, so a Hadoop client simply waits out a failover. */
-    call<C extends Call>(
-      from: Address,
-      to: Address,
-      call: C,
-      body: RequestBody<C>,
-      signal?: AbortSignal,
-    ): Promise<Answer<C>>;
-  };
+  /** Repeats a call until it is answered, so a Hadoop client simply waits out a failover. */
+  readonly client: Pick<NatsClient, "call">;
 }
 
 /** Makes one call, and throws a refusal as its Java exception. */

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { exitWith, interruption } from "../exit.ts";
 import {
+  commaList,
   integerIn,
   type JobsFlag,
   jobsOption,
@@ -22,20 +23,11 @@ interface ChaosFlags extends ScenarioFlags, JobsFlag {
   bail?: boolean;
 }
 
-const commaSeparated = (text: string, earlier: string[] = []) => [
-  ...earlier,
-  ...text.split(",").map((name) => name.trim().toLowerCase()),
-];
-
 export function register(program: Command): void {
   const command = program.command("chaos").description("run random fault schedules, and shrink what fails");
   withScenarioFlags(command, "where failures are saved, new or empty (default: runs/chaos-N)")
     .option("--seeds <n>", "how many schedules to run, from --seed on", integerIn(1), 1000)
-    .option(
-      "--fail-on <findings>",
-      "findings that count as failures, such as loop,starvation",
-      commaSeparated,
-    )
+    .option("--fail-on <findings>", "findings that count as failures, such as loop,starvation", commaList)
     .option("--bail", "stop at the first failure")
     .addOption(jobsOption("runs"))
     .option("--live", "run real processes over NATS")

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { parseDuration } from "../../../shared/scenario/units.ts";
-import { integerIn, type JsonFlag, jsonOption, withExamples } from "../flags.ts";
+import { commaList, integerIn, type JsonFlag, jsonOption, withExamples } from "../flags.ts";
 
 export interface ConformFlags extends JsonFlag {
   list?: boolean;
@@ -14,8 +14,6 @@ export interface ConformFlags extends JsonFlag {
   junit?: string;
   html?: string;
 }
-
-const commaList = (text: string, earlier: string[] = []) => [...earlier, ...text.split(",").filter(Boolean)];
 
 function expiry(text: string): number {
   const ms = parseDuration(text) ?? 0;
