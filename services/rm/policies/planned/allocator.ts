@@ -6,8 +6,8 @@ import { offer } from "../../locality.ts";
 import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
 import { rivalBranches, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
-import type { Order } from "./order.ts";
-import { isClaim, isFirm, stands, take } from "./room.ts";
+import { anyWithinFrom, type Order } from "./order.ts";
+import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
 
 /** A wait gives way to an ask that passes Within against its owner. */
@@ -54,7 +54,12 @@ export class Pass {
 
   #serveAsks(): void {
     const turns = this.#order.turns(this.#node.partition, (queue) => this.#shutOut(queue));
-    for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) this.#consider(ask);
+    const { minAllocation } = this.#cluster.scheduler;
+    for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) {
+      this.#consider(ask);
+      // The first to gather takes all the room, and gives way only to those that pass Within.
+      if (this.#gatherers[0] === ask) turns.narrow?.((sibling) => anyWithinFrom(sibling, minAllocation));
+    }
   }
 
   #dropOldWaits(): void {
@@ -102,7 +107,7 @@ export class Pass {
     const owner = first.account?.queue;
     if (owner === queue) return !contested(queue, this.#cluster);
     let branch = queue;
-    while (branch.parent && !owner?.path.startsWith(`${branch.parent.path}.`)) branch = branch.parent;
+    while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;
     return !withinGuarantee(branch, minAllocation);
   }
 

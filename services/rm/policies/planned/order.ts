@@ -1,6 +1,6 @@
 /** The one order in which asks are served. Victims are taken in its reverse. */
 import type { Resource } from "../../../../shared/protocol/resource.ts";
-import { type Account, AppAccount, type Queue, User } from "../../ledger/account.ts";
+import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
 import type { Cluster, Partition } from "../../policy.ts";
 import { Lineup, type Rank } from "../lineup.ts";
@@ -21,6 +21,12 @@ export function rankOf(account: Account, seniority: number): Rank {
   const now = onMinimum < 1 ? onMinimum : standing(account);
   const tier = onMinimum < 1 ? 0 : now < 1 - HAIR ? 1 : 2;
   return [tier, -priority, level(now), seniority];
+}
+
+/** False only if neither this account nor any sibling after it is within its guarantee with the size. */
+export function anyWithinFrom(account: Account, size: Resource): boolean {
+  if (account instanceof Queue) return standing(account) < 1 || standingOnMinimum(account) < 1;
+  return standing(account) < 1 && account.guarantee.memory >= size.memory;
 }
 
 const rankApp = (account: AppAccount) => (wants(account) ? rankOf(account, 0) : undefined);

@@ -7,6 +7,8 @@ import { byRank, type Lineup, type Rank, type Ranked } from "../lineup.ts";
 /** An ask comes again, in its new turn, for as long as each of its turns ends in a grant or a claim. */
 export interface Turns {
   next(): Ask | undefined;
+  /** At each level above the last ask, the first sibling yet to begin that fails the test ends all that follow. */
+  narrow?(test: (sibling: Account) => boolean): void;
 }
 
 export const wants = ({ pending, held }: Account): boolean => pending.count > held.count;
@@ -57,6 +59,10 @@ export class InSequence<Item> implements Turns {
       this.#turns = this.#open(this.#current);
     }
   }
+
+  narrow(test: (sibling: Account) => boolean): void {
+    this.#turns?.narrow?.(test);
+  }
 }
 
 interface Begun<Item> extends Ranked<Item> {
@@ -65,12 +71,13 @@ interface Begun<Item> extends Ranked<Item> {
 }
 
 /** Gives each turn to whichever sibling ranks first at that moment. Most walks end before a second begins. */
-export class Interleaved<Item> implements Turns {
+export class Interleaved<Item extends Account> implements Turns {
   readonly #lineup: Lineup<Item>;
   readonly #open: (item: Item) => Turns;
   readonly #skip: ((item: Item) => boolean) | undefined;
   /** How many of the lineup have begun. */
   #index = 0;
+  #mayBegin: ((sibling: Account) => boolean) | undefined;
   /** The one that had the last turn, and those that had one before. */
   #last: Begun<Item> | undefined;
   #others: TinyQueue<Begun<Item>> | undefined;
@@ -91,6 +98,11 @@ export class Interleaved<Item> implements Turns {
     return undefined;
   }
 
+  narrow(test: (sibling: Account) => boolean): void {
+    this.#mayBegin = test;
+    this.#last?.turns.narrow?.(test);
+  }
+
   #first(): Begun<Item> | undefined {
     const last = this.#last;
     const alone = this.#index === this.#lineup.entries.length && !this.#others?.length;
@@ -105,7 +117,8 @@ export class Interleaved<Item> implements Turns {
       } else if (fresh) {
         this.#index++;
         const { item, rank } = fresh;
-        if (!this.#skip?.(item)) return { item, rank, turns: this.#open(item) };
+        if (this.#mayBegin?.(item) === false) this.#index = this.#lineup.entries.length;
+        else if (!this.#skip?.(item)) return { item, rank, turns: this.#open(item) };
       } else return undefined;
     }
   }
