@@ -23,6 +23,9 @@ class Donor {
   children: Donor[] | undefined;
   /** An app's tasks, dearest first, so that taken ones come off the end. */
   tasks: Container[] | undefined;
+  /** The last asker to look at the app, and whether it may approach it. */
+  seenBy: Asker | undefined;
+  approachable = false;
 
   constructor(account: Account, seniority: number, parent?: Donor) {
     this.account = account;
@@ -78,6 +81,15 @@ export class Donors {
     return this.#compareSiblings(first, second) || this.#compareCost(a, b);
   };
 
+  /** `asker.mayApproach`, worked out once for each app. Not for use while a trial take is on the books. */
+  mayApproach(asker: Asker, account: AppAccount): boolean {
+    const donor = this.#donorOf(account);
+    if (!donor) return false;
+    if (donor.seenBy !== asker) donor.approachable = asker.mayApproach(account);
+    donor.seenBy = asker;
+    return donor.approachable;
+  }
+
   /** To be called after each take from the app and each claim for it. */
   reorder(app: AppAccount): void {
     for (let account: Account = app; account.parent; account = account.parent) {
@@ -113,7 +125,7 @@ export class Donors {
   /** Leaves out the branches that the asker could take nothing from. */
   #someApp(donor: Donor, asker: Asker, holdsAsker: boolean, visit: Visitor<Donor>): boolean {
     const { account } = donor;
-    if (account instanceof AppAccount) return asker.mayApproach(account) && visit(donor);
+    if (account instanceof AppAccount) return this.mayApproach(asker, account) && visit(donor);
     let own: Account | undefined = holdsAsker ? asker.account : undefined;
     while (own && own.parent !== account) own = own.parent;
     for (const child of this.#childrenOf(donor)) {

@@ -121,7 +121,7 @@ export class Search {
   }
 
   readonly #isCandidate = (container: Container): boolean =>
-    !container.notice && this.#asker.mayApproach(container.account) && mayLose(container);
+    !container.notice && this.#donors.mayApproach(this.#asker, container.account) && mayLose(container);
 }
 
 /** An AM is spared while its app has a claim, and so is a task whose room would only fill its own app's claim. */
