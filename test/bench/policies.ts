@@ -7,7 +7,7 @@ import { printTable, whole } from "./table.ts";
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 
 /** Apps of mixed sizes, spread over the queues, that all arrive within `overS` seconds. */
-export function crowd({ nodes = 100, queues = 20, apps = 200, tasks = 50, overS = 600 }) {
+function crowd({ nodes = 100, queues = 20, apps = 200, tasks = 50, overS = 600 }) {
   const names = range(queues, (index) => `q${index}`);
   return {
     cluster: { nodes: `${nodes}x32GB` },
