@@ -75,7 +75,7 @@ const COMMANDS = [
   ["`sim`, planned, capacity", ...APPS, sim("planned", "capacity")],
   ["`sim`, planned, fair", ...APPS, sim("planned", "fair")],
   ["`sim`, hadoop, capacity", ...APPS, sim("hadoop", "capacity")],
-  ["`sim`, hadoop, fair", "apps", 2, 100, sim("hadoop", "fair")],
+  ["`sim`, hadoop, fair", ...APPS, sim("hadoop", "fair")],
   ["The library's `simulate`, with `onEvent`", ...APPS, library],
   ["`sim --out`", ...APPS, (apps) => timed(["sim", workload(apps), "--out", runFolder(apps)])],
   ["`check`", ...APPS, (apps) => timed(["check", runFolder(apps)])],
