@@ -1,7 +1,7 @@
 /** usurp beside Hadoop's Scheduler Load Simulator, on the same files and by the same measures. */
 import { timed } from "./command.ts";
 import { bestRate, isHeld } from "./peer/measures.ts";
-import { onSls } from "./peer/on-sls.ts";
+import { onBusySls, onLargeSls } from "./peer/on-sls.ts";
 import { onUsurp } from "./peer/on-usurp.ts";
 import { busy, compressedYas, containersOfLarge, large, YAS } from "./peer/workloads.ts";
 import { printTable, verdict, whole } from "./table.ts";
@@ -36,7 +36,7 @@ async function firstHeld(side, sizes) {
 
 async function rates() {
   const [plain, yas] = [busy(), compressedYas(100)];
-  const [slsOnPlain, slsOnYas] = [await rateOf(onSls, plain), await rateOf(onSls, yas)];
+  const [slsOnPlain, slsOnYas] = [await rateOf(onBusySls, plain), await rateOf(onBusySls, yas)];
   const { summary, seconds } = await timed(["sim", "--trace", YAS.trace, "--nodes", YAS.nodes]);
   const { granted } = summary.containers;
   const inRealTime = (granted * 1000) / summary.endMs;
@@ -51,7 +51,7 @@ async function rates() {
 }
 
 async function sizes() {
-  const sls = await firstHeld(onSls, SLS_SIZES);
+  const sls = await firstHeld(onLargeSls, SLS_SIZES);
   const ours = await firstHeld(onUsurp, [2 * SLS_SIZES[0], 2 * SLS_SIZES[1]]);
   const guide = await firstHeld(onUsurp, [GUIDE_NODES]);
   // Its true limit lies between two sizes, and the goal is judged by the larger.

@@ -12,7 +12,6 @@ const KEYS = {
   // SLS turns the preemption monitor on whatever it is told, so it is left nothing to do.
   "yarn.resourcemanager.monitor.capacity.preemption.monitoring_interval": 3_600_000,
   ...capacityKeys({
-    "schedule-asynchronously.enable": false,
     "node-locality-delay": -1,
     "rack-locality-additional-delay": 0,
     "per-node-heartbeat.maximum-container-assignments": -1,
@@ -22,9 +21,20 @@ const KEYS = {
   }),
 };
 
-export async function onSls(workload: Workload, untilMs: number, isEnough?: (samples: Sample[]) => boolean) {
-  const folder = temporaryFolder();
-  const shares = workload.queues.map((name) => [name, 100 / workload.queues.length]);
-  await writeConf(folder, { keys: { ...KEYS, ...queues(Object.fromEntries(shares)) } });
-  return runSls(folder, { ...workload, untilMs, isEnough, logLevel: "ERROR", javaOptions: JAVA_OPTIONS });
-}
+const scheduling =
+  (asynchronously: boolean) =>
+  async (workload: Workload, untilMs: number, isEnough?: (samples: Sample[]) => boolean) => {
+    const folder = temporaryFolder();
+    const shares = workload.queues.map((name) => [name, 100 / workload.queues.length]);
+    const keys = {
+      ...KEYS,
+      ...capacityKeys({ "schedule-asynchronously.enable": asynchronously }),
+      ...queues(Object.fromEntries(shares)),
+    };
+    await writeConf(folder, { keys });
+    return runSls(folder, { ...workload, untilMs, isEnough, logLevel: "ERROR", javaOptions: JAVA_OPTIONS });
+  };
+
+/** A scheduling thread of its own places a tenth more, but would walk a large idle cluster's nodes for nothing. */
+export const onBusySls = scheduling(true);
+export const onLargeSls = scheduling(false);
