@@ -33,7 +33,7 @@ export class Runner implements Actor {
     this.#options = options;
     this.#caller = new TimedCaller(context, scenario.cluster.heartbeatMs);
     this.#director = new FaultDirector(context, scenario, stage, this.#caller);
-    this.#faultsPossible = mode !== "sim" || scenario.faults.length > 0;
+    this.#faultsPossible = mode === "up" || scenario.faults.length > 0;
     if (mode !== "up" && scenario.untilMs === undefined) this.#ending = new Ending(scenario, context);
   }
 

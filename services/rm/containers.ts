@@ -5,6 +5,7 @@ import {
   rmContainerLifecycle,
 } from "../../shared/protocol/lifecycles/rm-container.ts";
 import type { ContainerStatus, Container as Grant } from "../../shared/protocol/records.ts";
+import { NOTHING } from "../../shared/protocol/resource.ts";
 import { patience } from "../../shared/runtime/actor.ts";
 import type { ActiveRm } from "./active-rm.ts";
 import type { App } from "./apps/app.ts";
@@ -14,6 +15,8 @@ import { Container } from "./ledger/container.ts";
 import type { Node } from "./ledger/node.ts";
 
 type Ending = Extract<RmContainerEvent, "FINISHED" | "RELEASED" | "KILL" | "EXPIRE">;
+
+type Logged = Pick<Container, "id" | "state" | "app" | "size" | "am" | "source"> & { node: Pick<Node, "id"> };
 
 const SERIALS_PER_EPOCH = 2 ** 40;
 
@@ -194,7 +197,21 @@ export class Containers {
     }
   }
 
-  #step(container: Container, event: RmContainerEvent, exit?: number): boolean {
+  /** Ends a container that an earlier RM granted, and that no NM has reported. Its size is not known. */
+  lose(id: string, app: App, nodeId: string, am: boolean): void {
+    const lost: Logged = {
+      id,
+      state: "NEW",
+      app,
+      node: { id: nodeId },
+      size: NOTHING,
+      am,
+      source: undefined,
+    };
+    this.#step(lost, "KILL", ExitStatus.ABORTED);
+  }
+
+  #step(container: Logged, event: RmContainerEvent, exit?: number): boolean {
     const { context } = this.#rm;
     const from: ContainerState = container.state;
     if (!rmContainerLifecycle.fire(container, event, context)) return false;

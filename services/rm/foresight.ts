@@ -1,12 +1,7 @@
-import { DEFAULT_PARTITION, NOTHING, type Resource } from "../../shared/protocol/resource.ts";
+import { DEFAULT_PARTITION, larger, NOTHING, type Resource } from "../../shared/protocol/resource.ts";
 import { queueShares, type Share } from "../../shared/scenario/guarantees.ts";
 import type { NodeSpec, Scenario, SchedulerSettings } from "../../shared/scenario/model.ts";
 import { Tally } from "./ledger/tally.ts";
-
-const larger = (a: Resource, b: Resource): Resource => ({
-  memory: Math.max(a.memory, b.memory),
-  vcores: Math.max(a.vcores, b.vcores),
-});
 
 /**
  * The most that the cluster will ever be: the nodes that the scenario plans, and any others that have joined.

@@ -55,14 +55,11 @@ export function currentLimit(queue: Queue, minAllocation: Resource): Resource {
 export function userLimit(user: User, minAllocation: Resource, among: "active" | "all" = "active"): Resource {
   const leaf = user.parent;
   const { userLimitFactor, minUserLimitPercent, userWeights } = leaf.spec;
-  const weightOf = ({ name }: User) => (Object.hasOwn(userWeights, name) ? (userWeights[name] ?? 1) : 1);
-  let weights = 0;
-  const activeUse = { memory: 0, vcores: 0 };
-  for (const other of leaf.users.values()) {
-    if (among === "active" && other.pending.count === 0) continue;
-    weights += weightOf(other);
-    activeUse.memory += charged(other, "memory");
-    activeUse.vcores += charged(other, "vcores");
+  const weight = Object.hasOwn(userWeights, user.name) ? (userWeights[user.name] ?? 1) : 1;
+  let weights = among === "active" ? leaf.activeUsers.count : leaf.users.size;
+  for (const [name, given] of Object.entries(userWeights)) {
+    const other = leaf.users.get(name);
+    if (other && (among === "all" || other.pending.count > 0)) weights += given - 1;
   }
   const unlimited = userLimitFactor === Infinity || leaf.guarantee.memory === 0;
   return byDimension((dimension) => {
@@ -70,10 +67,11 @@ export function userLimit(user: User, minAllocation: Resource, among: "active" |
     const guarantee = Math.max(Math.floor(leaf.guarantee[dimension] + ROUNDING_ERROR), step);
     const consumed = charged(leaf, dimension);
     const current = consumed < guarantee ? guarantee : consumed + step;
-    const even = Math.ceil((among === "active" ? activeUse[dimension] + step : current) / (weights || 1));
+    const shared = among === "active" ? leaf.activeUsers[dimension] + step : current;
+    const even = Math.ceil(shared / (weights || 1) - ROUNDING_ERROR);
     const floor = Math.ceil((current * minUserLimitPercent) / 100);
     const cap = unlimited ? leaf.max[dimension] : Math.floor(guarantee * userLimitFactor);
-    return roundDown(roundUp(Math.min(Math.max(even, floor), cap), step) * weightOf(user), step);
+    return roundDown(roundUp(Math.min(Math.max(even, floor), cap), step) * weight, step);
   });
 }
 

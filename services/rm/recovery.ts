@@ -1,6 +1,5 @@
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { parseContainerId } from "../../shared/protocol/ids.ts";
-import { rmContainerLifecycle } from "../../shared/protocol/lifecycles/rm-container.ts";
 import type { ContainerStatus, Container as Grant } from "../../shared/protocol/records.ts";
 import { patience } from "../../shared/runtime/actor.ts";
 import type { ActiveRm } from "./active-rm.ts";
@@ -92,23 +91,16 @@ export class Recovery {
   }
 
   #lose(app: App, id: string, node: string): void {
-    const { context, attempts } = this.#rm;
-    const exit = ExitStatus.ABORTED;
+    const { containers, attempts } = this.#rm;
     const am = app.attempt?.amGrant?.id === id;
-    rmContainerLifecycle.fire({ id, state: "NEW" }, "KILL", context);
-    const about = {
-      container: id,
-      app: app.id,
-      name: app.name,
-      queue: app.queue,
-      node,
-      memory: 0,
-      vcores: 0,
-      am,
-    };
-    context.emit({ type: "container", ...about, from: "NEW", to: "KILLED", ask: undefined, exit });
+    containers.lose(id, app, node, am);
     const diagnostics = "Not found after the RM restarted";
-    const status: ContainerStatus = { containerId: id, state: "COMPLETE", exitStatus: exit, diagnostics };
+    const status: ContainerStatus = {
+      containerId: id,
+      state: "COMPLETE",
+      exitStatus: ExitStatus.ABORTED,
+      diagnostics,
+    };
     if (am) attempts.amEnded(app, status);
     else app.mailbox.complete(status);
   }

@@ -10,3 +10,8 @@ export const NOTHING: Readonly<Resource> = { memory: 0, vcores: 0 };
 
 /** The partition of nodes and asks that carry no label. */
 export const DEFAULT_PARTITION = "";
+
+export const larger = (a: Resource, b: Resource): Resource => ({
+  memory: Math.max(a.memory, b.memory),
+  vcores: Math.max(a.vcores, b.vcores),
+});

@@ -1,5 +1,5 @@
 /** What each queue is entitled to, for the RM and, on its own accounts, the checker. */
-import { DEFAULT_PARTITION, NOTHING, type Resource } from "../protocol/resource.ts";
+import { DEFAULT_PARTITION, larger, NOTHING, type Resource } from "../protocol/resource.ts";
 import { fairShares } from "./fair-shares.ts";
 import type { QueueSpec, SchedulerSettings } from "./model.ts";
 
@@ -16,6 +16,8 @@ export interface ShareOptions {
   readonly isActive?: (leaf: QueueSpec) => boolean;
   /** Fair scheduler: raises each parent's minimum to the sum of its active children's (YARN-2151). */
   readonly propagateMinimums?: boolean;
+  /** Fair scheduler: leaves out the inactive queues, which have no guarantee, and whose bounds are their own. */
+  readonly activeOnly?: boolean;
 }
 
 type Dimension = keyof Resource;
@@ -45,7 +47,10 @@ export function queueShares(
 
   const descend = (queue: QueueSpec, share: Share) => {
     shares.set(queue.path, share);
-    const children = queue.children.map((child) => ({
+    if (queue.leaf) return;
+    const included =
+      demands && options.activeOnly ? queue.children.filter((child) => demands.has(child)) : queue.children;
+    const children = included.map((child) => ({
       child,
       min: demands?.get(child) ?? child.min,
       max: maxOf(child, share.max),
@@ -60,10 +65,13 @@ export function queueShares(
               max: demands.has(child) ? max[dimension] : 0,
             })),
           )
-        : capacityShares(share.guarantee[dimension], queue.children, label, dimension);
-    const divided = { memory: divide("memory"), vcores: divide("vcores") };
+        : capacityShares(share.guarantee[dimension], included, label, dimension);
+    const [memory, vcores] = [divide("memory"), divide("vcores")];
     children.forEach(({ child, min, max }, index) => {
-      const guarantee = byDimension((dimension) => Math.min(divided[dimension][index] ?? 0, max[dimension]));
+      const guarantee = {
+        memory: Math.min(memory[index] ?? 0, max.memory),
+        vcores: Math.min(vcores[index] ?? 0, max.vcores),
+      };
       descend(child, { guarantee, min, max });
     });
   };
@@ -93,14 +101,14 @@ function capacityShares(total: number, queues: readonly QueueSpec[], label: stri
 function activeMinimums(root: QueueSpec, { isActive, propagateMinimums }: ShareOptions) {
   const minimums = new Map<QueueSpec, Resource>();
   const visit = (queue: QueueSpec): Resource | undefined => {
-    const below = queue.children.flatMap((child) => visit(child) ?? []);
-    if (isActive && (queue.leaf ? !isActive(queue) : below.length === 0)) return undefined;
-    const min = byDimension((dimension) =>
-      Math.max(
-        queue.min[dimension],
-        propagateMinimums ? below.reduce((sum, one) => sum + one[dimension], 0) : 0,
-      ),
-    );
+    let below: Resource | undefined;
+    for (const child of queue.children) {
+      const min = visit(child);
+      if (min)
+        below = { memory: (below?.memory ?? 0) + min.memory, vcores: (below?.vcores ?? 0) + min.vcores };
+    }
+    if (isActive && (queue.leaf ? !isActive(queue) : !below)) return undefined;
+    const min = propagateMinimums && below ? larger(queue.min, below) : queue.min;
     minimums.set(queue, min);
     return min;
   };

@@ -1,5 +1,5 @@
 /** Each queue's use, demand and guarantee, and how far it is short. */
-import type { Resource } from "../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import { queueShares } from "../../../shared/scenario/guarantees.ts";
 import type { PreemptionFigures } from "../summary.ts";
 import type { AppAccount, Portion, QueueAccount, Standing } from "./accounts.ts";
@@ -92,14 +92,22 @@ export function refreshShares(books: Books): void {
   books.sharesStale = false;
   const { queues, revision, root } = books;
   const isActive = ({ path }: { path: string }) => (queues.get(path)?.runnableApps ?? 0) > 0;
+  const scheduler = { type: revision.scheduler.type, root: root.spec };
+  const changed = new Set<QueueAccount>();
   for (const [label, total] of books.totals) {
-    const scheduler = { type: revision.scheduler.type, root: root.spec };
-    const shares = queueShares(scheduler, total, { label, isActive, propagateMinimums: true });
+    const shares = queueShares(scheduler, total, {
+      label,
+      isActive,
+      propagateMinimums: true,
+      activeOnly: true,
+    });
     for (const [path, queue] of queues) {
-      portionOf(queue, label).guarantee = shares.get(path)?.guarantee ?? nothing();
+      const [portion, guarantee] = [portionOf(queue, label), shares.get(path)?.guarantee ?? NOTHING];
+      if (portion.guarantee !== guarantee) changed.add(queue);
+      portion.guarantee = guarantee;
     }
   }
-  for (const queue of queues.values()) assess(books, queue);
+  for (const queue of changed) assess(books, queue);
 }
 
 export function assessAll(books: Books): void {

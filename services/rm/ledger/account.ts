@@ -32,13 +32,6 @@ export abstract class Account {
   }
 
   abstract readonly guarantee: Resource;
-
-  /** Adds to this account and all above it. */
-  post(column: Column, size: Resource, count: number): void {
-    for (let account: Account | undefined = this; account; account = account.parent) {
-      tallyOf(account, column).add(size, count);
-    }
-  }
 }
 
 /** Several times as fast as `account[column]`, which V8 looks up by name each time. */
@@ -63,6 +56,8 @@ export class Queue extends Account {
   spec: QueueSpec;
   readonly children: Queue[] = [];
   readonly users = new Map<string, User>();
+  /** A leaf's users that ask for more: how many they are, and what they use and hold between them. */
+  readonly activeUsers = new Tally();
   /** A leaf's admitted apps: highest priority first, then oldest. */
   readonly apps: AppAccount[] = [];
   /** Those of them that have asks, in the same order. */
@@ -107,6 +102,15 @@ export class User extends Account {
   get guarantee(): Resource {
     return split(this.parent.guarantee, this.parent.users.size);
   }
+
+  /** Adds the user to the leaf's active users, or takes them out, if they ask for more. */
+  countIfActive(sign: 1 | -1): void {
+    if (this.pending.count === 0) return;
+    const { activeUsers } = this.parent;
+    activeUsers.count += sign;
+    activeUsers.memory += sign * (this.used.memory + this.held.memory);
+    activeUsers.vcores += sign * (this.used.vcores + this.held.vcores);
+  }
 }
 
 /** One admitted app's part in one partition. */
@@ -127,5 +131,14 @@ export class AppAccount extends Account {
 
   get guarantee(): Resource {
     return split(this.parent.guarantee, this.parent.apps.size);
+  }
+
+  /** Adds to this account and all above it. */
+  post(column: Column, size: Resource, count: number): void {
+    this.parent.countIfActive(-1);
+    for (let account: Account | undefined = this; account; account = account.parent) {
+      tallyOf(account, column).add(size, count);
+    }
+    this.parent.countIfActive(1);
   }
 }

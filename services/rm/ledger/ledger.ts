@@ -64,7 +64,7 @@ export class Ledger {
       partition.total.add(node.counted, 1);
       partition.nodes.add(node);
     } else partition.nodes.delete(node);
-    partition.stale = true;
+    partition.stale = "bounds";
     this.version++;
   }
 
@@ -98,7 +98,8 @@ export class Ledger {
   #activityChanged(account: AppAccount, appsOnChange: number): void {
     const leaf = account.queue;
     this.watcher?.(account);
-    if (this.scheduler.type === "fair" && leaf.apps.length === appsOnChange) leaf.partition.stale = true;
+    if (this.scheduler.type === "fair" && leaf.apps.length === appsOnChange)
+      leaf.partition.stale ??= "activity";
     this.version++;
   }
 

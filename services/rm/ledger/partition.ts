@@ -1,4 +1,4 @@
-import type { Resource } from "../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import { queueShares } from "../../../shared/scenario/guarantees.ts";
 import type { QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { Queue } from "./account.ts";
@@ -16,8 +16,10 @@ export class Partition {
   readonly total = new Tally();
   /** Whether vcores count, as well as memory. */
   dominant = false;
-  /** Set when nodes, queues or the active leaves change, until the shares are worked out again. */
-  stale = true;
+  /** What has changed since the shares were worked out: the nodes or queues, or only which leaves are active. */
+  stale: "bounds" | "activity" | undefined = "bounds";
+  /** The queues that were last given a share. */
+  readonly #sharing: Queue[] = [];
 
   constructor(label: string, scheduler: SchedulerSettings) {
     this.label = label;
@@ -29,7 +31,7 @@ export class Partition {
   configure(scheduler: SchedulerSettings): void {
     this.dominant = scheduler.resources === "dominant";
     this.#adopt(scheduler, scheduler.root, undefined);
-    this.stale = true;
+    this.stale = "bounds";
   }
 
   /** Adds or updates a queue and those below it. */
@@ -48,15 +50,17 @@ export class Partition {
 
   divide(scheduler: SchedulerSettings, propagateMinimums: boolean): void {
     const isActive = (leaf: QueueSpec) => Boolean(this.queues.get(leaf.path)?.apps.length);
-    const shares = queueShares(scheduler, this.total, { label: this.label, isActive, propagateMinimums });
-    for (const [path, { guarantee, min, max }] of shares) {
+    const options = { label: this.label, isActive, propagateMinimums, activeOnly: this.stale === "activity" };
+    for (const queue of this.#sharing.splice(0)) [queue.guarantee, queue.min] = [NOTHING, queue.spec.min];
+    for (const [path, { guarantee, min, max }] of queueShares(scheduler, this.total, options)) {
       const queue = this.queues.get(path);
       if (!queue) continue;
+      this.#sharing.push(queue);
       queue.guarantee = guarantee;
       queue.min = min;
       queue.max = this.bound(max);
     }
-    this.stale = false;
+    this.stale = undefined;
   }
 
   /** The resource as a limit: without a bound on vcores where they block nothing. */

@@ -53,7 +53,14 @@ function addJob(cells: string[], where: Where, trace: Trace, model: SwimModel) {
     const found = cell ? `not ${quote(cell)}` : `but is empty; a SWIM line has ${COLUMNS.join(", ")}`;
     throw new InputError(`column ${index + 1}, the ${column}, must be a plain number, ${found}`, where);
   });
-  const phase = (bytes: number, count: number, memory: number) => ({
+  const phase = (
+    { name, priority }: typeof MAP | typeof REDUCE,
+    bytes: number,
+    count: number,
+    memory: number,
+  ) => ({
+    name,
+    priority,
     count,
     memory,
     vcores: 1,
@@ -61,8 +68,8 @@ function addJob(cells: string[], where: Where, trace: Trace, model: SwimModel) {
   });
   const maps = Math.max(1, Math.ceil(input / (model.inputPerMap * MB)));
   const reduces = Math.ceil(shuffle / (model.shufflePerReduce * MB));
-  const tasks: TaskGroup[] = [{ ...MAP, ...phase(input, maps, model.mapMemory) }];
-  if (reduces > 0) tasks.push({ ...REDUCE, ...phase(shuffle, reduces, model.reduceMemory) });
+  const tasks: TaskGroup[] = [phase(MAP, input, maps, model.mapMemory)];
+  if (reduces > 0) tasks.push(phase(REDUCE, shuffle, reduces, model.reduceMemory));
   const index = trace.jobs.length;
   const job = {
     name: asName(cells[0] ?? "") || `job${index}`,

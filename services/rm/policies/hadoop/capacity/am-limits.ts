@@ -57,13 +57,13 @@ export class AmLimits {
   }
 
   private lookAt(leaf: Queue): Look {
-    const { guarantee, max, users } = leaf;
+    const { guarantee, max } = leaf;
     // A waiting app's AM counts as demand, for which Hadoop offers the leaf every node that has room.
     if (this.looks.get(leaf)?.hasRefused)
       this.noteOffer(leaf, currentLimit(leaf, this.cluster.scheduler.minAllocation));
     const offered = this.offered.get(leaf);
     const usable = offered?.guarantee === guarantee ? offered.limit : max;
-    const activeUsers = Math.max(1, [...users.values()].filter(({ pending }) => pending.count > 0).length);
+    const activeUsers = Math.max(1, leaf.activeUsers.count);
     const look = { usable, activeUsers, guarantee, apps: 0, hasRefused: false };
     this.looks.set(leaf, look);
     return look;
