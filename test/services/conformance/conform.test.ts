@@ -89,7 +89,7 @@ describe("a bad AM", () => {
     expect(exitCode).toBe(1);
     expect(stdout).toContain("But it exited with code 3 before it had made any call.");
     expect(stdout).toContain("no \\u001b[2J luck");
-    expect(stdout).toContain(`To repeat: ${BIN} conform --case basic.one-task -- sh -c '`);
+    expect(stdout).toContain("To repeat: dist/usurp.js conform --case basic.one-task -- sh -c '");
     expect(stdout).toMatch(/0 passed, 0 warned, 1 failed, \d{3} skipped/);
   });
 
