@@ -13,7 +13,7 @@ const LONGEST_SIZE_RUN_MS = 100_000;
 const SLS_SIZES = [65_520, 48_000, 32_000];
 const GUIDE_NODES = 10_000;
 
-const beside = (measure, ours, theirs, goal, met = ours >= goal * theirs) => [
+const beside = (measure, ours, theirs, goal, met = theirs > 0 && ours >= goal * theirs) => [
   measure,
   whole(ours),
   whole(theirs),
