@@ -71,16 +71,16 @@ export class Asker {
     return due && !this.owed && taskless(branch);
   }
 
-  /** Whether any take at all from this sibling of the asker's branch could pass. */
-  couldTakeFrom(branch: Account, donor: Account): boolean {
-    return aboveGuarantee(donor) && (this.within(branch) || this.destitute(branch) || this.balances);
+  /** Whether any take at all from a sibling of the asker's branch could pass. */
+  isEntitled(branch: Account): boolean {
+    return this.within(branch) || this.destitute(branch) || this.balances;
   }
 
   /** Asked before each take. */
   mayApproach(donor: AppAccount): boolean {
     const pair = rivalBranches(this.account, donor, this.#cluster);
     if (!pair || !donor.queue.spec.preemptable) return false;
-    return this.#outranks(donor) || this.couldTakeFrom(...pair);
+    return this.#outranks(donor) || (aboveGuarantee(pair[1]) && this.isEntitled(pair[0]));
   }
 
   /** A quick, sufficient test that any tasks of the donor's, up to this much in all, may be taken. */

@@ -4,8 +4,8 @@ import { insertSorted, remove } from "../../ledger/lists.ts";
 import type { Cluster, Container } from "../../policy.ts";
 import { compareRanks, type Rank } from "../lineup.ts";
 import type { Asker } from "./asker.ts";
-import { rankOf } from "./order.ts";
-import { sharesOut } from "./standing.ts";
+import { rankOf, UNDER_GUARANTEE, UNDER_MINIMUM } from "./order.ts";
+import { aboveGuarantee, sharesOut } from "./standing.ts";
 
 /** Returns true to end the walk. */
 type Visitor<Item> = (item: Item) => boolean;
@@ -95,7 +95,7 @@ export class Donors {
     for (let account: Account = app; account.parent; account = account.parent) {
       const donor = this.#byAccount.get(account);
       const siblings = donor?.parent.children;
-      if (!siblings || siblings.length === 1) continue;
+      if (!siblings || (siblings.length === 1 && !(account instanceof Queue))) continue;
       donor.rank = rankOf(account, 0);
       remove(siblings, donor);
       insertSorted(siblings, donor, this.#inListOrder);
@@ -128,13 +128,27 @@ export class Donors {
     if (account instanceof AppAccount) return this.mayApproach(asker, account) && visit(donor);
     let own: Account | undefined = holdsAsker ? asker.account : undefined;
     while (own && own.parent !== account) own = own.parent;
+    if (own instanceof Queue) return this.#someAppBeside(own, donor, asker, visit);
     for (const child of this.#childrenOf(donor)) {
-      const branch = child.account;
-      if (branch.used.count === branch.warned.count) continue;
-      if (own && branch !== own && branch instanceof Queue && !asker.couldTakeFrom(own, branch)) continue;
-      if (this.#someApp(child, asker, branch === own, visit)) return true;
+      if (hasUnwarned(child) && this.#someApp(child, asker, child.account === own, visit)) return true;
     }
     return false;
+  }
+
+  /** Among the asker's own branch and its siblings. The walk ends with those that are above their guarantee. */
+  #someAppBeside(own: Queue, parent: Donor, asker: Asker, visit: Visitor<Donor>): boolean {
+    const siblings = asker.isEntitled(own) ? this.#childrenOf(parent) : [];
+    // One that is under its minimum comes last, and can still be above its guarantee.
+    const endsEarly = siblings.at(-1)?.rank[0] !== UNDER_MINIMUM;
+    let ownBranch = this.#donorOf(own);
+    for (const sibling of siblings) {
+      if (endsEarly && sibling.rank[0] === UNDER_GUARANTEE) break;
+      const isOwn = sibling === ownBranch;
+      if (isOwn) ownBranch = undefined;
+      const open = hasUnwarned(sibling) && (isOwn || aboveGuarantee(sibling.account));
+      if (open && this.#someApp(sibling, asker, isOwn, visit)) return true;
+    }
+    return ownBranch !== undefined && this.#someApp(ownBranch, asker, true, visit);
   }
 
   /** Those not yet warned, cheapest first. */
@@ -180,6 +194,8 @@ export class Donors {
     return container.state === "RUNNING" ? container.size.memory * (this.#now - container.grantedMs) : 0;
   }
 }
+
+const hasUnwarned = ({ account }: Donor) => account.used.count > account.warned.count;
 
 function someAm({ account }: Donor, visit: Visitor<Container>): boolean {
   const am = (account as AppAccount).app.attempt?.amContainer;

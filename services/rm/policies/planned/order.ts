@@ -10,6 +10,11 @@ import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts
 /** So that standings which differ by a rounding error are level. */
 const level = (ratio: number) => Math.round(ratio / HAIR);
 
+/** The first figure of a queue's rank. */
+export const UNDER_MINIMUM = 0;
+export const UNDER_GUARANTEE = 1;
+const SATISFIED = 2;
+
 /** An account's place among its siblings. `seniority` settles ties between queues or users. */
 export function rankOf(account: Account, seniority: number): Rank {
   if (account instanceof AppAccount)
@@ -19,7 +24,7 @@ export function rankOf(account: Account, seniority: number): Rank {
   const priority = parent?.spec.order === "priority-utilization" ? spec.priority : 0;
   const onMinimum = standingOnMinimum(account);
   const now = onMinimum < 1 ? onMinimum : standing(account);
-  const tier = onMinimum < 1 ? 0 : now < 1 - HAIR ? 1 : 2;
+  const tier = onMinimum < 1 ? UNDER_MINIMUM : now < 1 - HAIR ? UNDER_GUARANTEE : SATISFIED;
   return [tier, -priority, level(now), seniority];
 }
 

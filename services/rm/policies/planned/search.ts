@@ -59,7 +59,8 @@ export class Search {
   }
 
   get #seenEnough(): boolean {
-    return this.#found >= NODES_COMPARED || this.#misses >= MISSES_ALLOWED;
+    const triedAll = this.#tried.size === this.#asker.account.queue.partition.nodes.size;
+    return triedAll || this.#found >= NODES_COMPARED || this.#misses >= MISSES_ALLOWED;
   }
 
   /** Room under a maximum can be made on any node. The first few candidates below each full queue are enough. */
@@ -74,7 +75,7 @@ export class Search {
   }
 
   #consider(node: Node): void {
-    if (this.#tried.has(node)) return;
+    if (this.#tried.has(node) || !node.counted) return;
     this.#tried.add(node);
     if (!this.#cluster.responsive(node) || !mayClaim(this.#asker.ask, node)) return;
     if (this.#plainlyFitsButNoBetter(node) || this.#tryNode(node)) this.#found++;
