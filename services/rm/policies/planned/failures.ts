@@ -29,6 +29,7 @@ export class Failures {
     const branch = this.#branchOf(asker);
     if (this.#ofChildren.foretell(branch.parent, asker, branch)) return undefined;
     let scope = asker.account.queue;
+    if (branch !== scope && this.#ofChildren.foretell(scope.parent, asker, scope)) return scope;
     while (scope.parent) {
       scope = scope.parent;
       if (this.#outside.foretell(scope, asker, scope)) break;
@@ -44,6 +45,7 @@ export class Failures {
     this.#ofChildren.add(branch.parent, asker, branch);
     const leaf = asker.account.queue;
     if (queueAtMaxLater(leaf, size)) return;
+    if (branch !== leaf) this.#ofChildren.add(leaf.parent, asker, leaf);
     for (let queue = leaf.parent; queue?.parent; queue = queue.parent) this.#outside.add(queue, asker, queue);
   }
 
