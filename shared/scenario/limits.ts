@@ -5,7 +5,9 @@ const MB = 2 ** 20;
 /** Input past one of these is refused. Each is far above real use. */
 export const LIMITS = {
   nodes: { most: 200_000, of: "nodes" },
-  apps: { most: 1_000_000, of: "apps" },
+  beatRate: { most: 10_000_000, of: "node heartbeats a second" },
+  // The summary of 800,000 would be longer than a string can be.
+  apps: { most: 500_000, of: "apps" },
   tasks: { most: 1_000_000_000, of: "tasks" },
   taskGroups: { most: 5_000_000, of: "task groups" },
   size: { most: 2 ** 31, of: "MB or vcores in a node or a container" },

@@ -1,6 +1,7 @@
 /** One live run with all that belongs to it: its ground, its cluster, its checker and its folder. */
 import type { Event } from "../../../shared/protocol/events.ts";
 import { InputError } from "../../../shared/scenario/input-error.ts";
+import { checkLimit } from "../../../shared/scenario/limits.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import { Checker } from "../../checker/checker.ts";
 import type { Progress, Summary } from "../../checker/summary.ts";
@@ -35,6 +36,9 @@ async function refuseUnrunnable(
   { speed = 1, nats, isolate }: LiveControls,
 ): Promise<void> {
   if (!(speed > 0 && Number.isFinite(speed))) throw new InputError("the speed must be a number above 0");
+  checkLimit("beatRate", (speed * scenario.nodes.length * 1000) / scenario.cluster.heartbeatMs, {
+    file: "--speed",
+  });
   if (isolate && scenario.nodes.length > MOST_ISOLATED_NODES) {
     throw new InputError(
       `--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`,

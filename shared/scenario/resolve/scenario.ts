@@ -24,6 +24,11 @@ export function resolveScenario(
   const nodes = namer.expand(groups ?? [], ["cluster", "nodes"]);
   const { faults, revisions } = resolveFaults(document.faults, { ...context, policy, nodes: namer });
   const everyNode = [...nodes, ...faults.flatMap((fault) => (fault.do === "add" ? fault.nodes : []))];
+  checkLimit(
+    "beatRate",
+    (everyNode.length * 1000) / cluster.heartbeatMs,
+    draft.sourceOf(["cluster", "heartbeat"]),
+  );
 
   const sources: Record<string, Source> = {};
   const settings = {

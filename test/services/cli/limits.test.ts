@@ -28,6 +28,7 @@ test.each([
     "1,000,000,000 tasks",
   ],
   ["a billion nodes", "cluster: { nodes: 1000000000x1GB }", "200,000 nodes"],
+  ["a storm of heartbeats", "cluster: { nodes: 20000x1GB, heartbeat: 1ms }", "heartbeats a second"],
   ["a deep tree", `scheduler: ${"{ queues: { q: ".repeat(DEEP)}{}${"} }".repeat(DEEP)}`, "levels of nesting"],
   [
     "aliases",
@@ -67,6 +68,19 @@ test.each([
     "bytes of XML",
   ],
 ])("XML with %s is refused", (_, text, limit) => expectRefusal(["--hadoop-conf"], text(), limit));
+
+test("a speed at which no cluster could beat is refused", async () => {
+  const options = { cwd: scratch({}), reject: false };
+  const { exitCode, stderr } = await execa(
+    process.execPath,
+    [BIN, "run", "rebalance", "--speed", "1e9"],
+    options,
+  );
+  expect([exitCode, stderr]).toEqual([
+    2,
+    expect.stringMatching(/--speed: over the limit .* heartbeats a second/),
+  ]);
+});
 
 /** Gzip members follow one another, so this expands to a gigabyte of good records. */
 function bomb(start, repeated) {

@@ -10,7 +10,7 @@ const include = (level) => `<xi:include href="${level}.xml"/>`;
 const chain = Array.from({ length: 200 }, (_, depth) => [`root${".q".repeat(depth)}.queues`, "q"]);
 
 test.each([
-  ["a billion apps", "scenario", "apps: [{ count: 1000000000 }]", "1,000,000 apps"],
+  ["a billion apps", "scenario", "apps: [{ count: 1000000000 }]", "500,000 apps"],
   ["a billion nodes", "scenario", "faults: [{ at: 0s, do: add, nodes: 1000000000x1GB }]", "200,000 nodes"],
   ["a YAML alias of itself", "scenario", "apps: &a [*a]", "levels of nesting"],
   ["a deep capacity tree", "hadoopConf", capacityXml(Object.fromEntries(chain)), "50 levels of queues"],
