@@ -4,14 +4,22 @@ import type { Sample } from "../sls/run.ts";
 export const WINDOW_MS = 15_000;
 const HEARTBEAT_MS = 1000;
 
+/** The slope of the line that fits best. Counts rise in bursts, so a window's two ends alone would flatter it. */
+function endedPerSecond(samples: Sample[]): number {
+  const mean = (of) => samples.reduce((sum, sample) => sum + of(sample), 0) / samples.length;
+  const middleMs = mean(({ atMs }) => atMs);
+  return (
+    (1000 * mean(({ atMs, ended }) => (atMs - middleMs) * ended)) / mean(({ atMs }) => (atMs - middleMs) ** 2)
+  );
+}
+
 /** The most containers ended a second in any window, which leaves out warming up. A shorter run is one window. */
 export function bestRate(samples: Sample[]): number {
-  const rate = (from, to) => ((to.ended - from.ended) * 1000) / (to.atMs - from.atMs);
-  const rates = samples.flatMap((from) => {
-    const to = samples.find(({ atMs }) => atMs >= from.atMs + WINDOW_MS);
-    return to ? rate(from, to) : [];
+  const windows = samples.flatMap((from, first) => {
+    const last = samples.findIndex(({ atMs }) => atMs >= from.atMs + WINDOW_MS);
+    return last === -1 ? [] : [samples.slice(first, last + 1)];
   });
-  return rates.length > 0 ? Math.max(...rates) : rate({ atMs: 0, ended: 0 }, samples.at(-1));
+  return Math.max(...(windows.length > 0 ? windows : [samples]).map(endedPerSecond));
 }
 
 /** Whether all the containers have been running for the last window, with lag always under a heartbeat. */
