@@ -43,7 +43,7 @@ export class Askers implements View<AppAccount> {
   }
 
   /** Each app once, in the leaf's order. */
-  *inOrder(filter: Filter = () => true): Generator<AppAccount> {
+  *inOrder(filter: Filter): Generator<AppAccount> {
     const cursors = this.groups.map((group) => advance({ group, index: -1, head: undefined }, filter));
     for (let first = firstOf(cursors); first; first = firstOf(cursors)) {
       yield first.item;

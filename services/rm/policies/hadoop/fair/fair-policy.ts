@@ -75,6 +75,7 @@ export class FairPolicy implements Policy, FairState {
   accountChanged(account: AppAccount): void {
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
+    this.preemptor.due.accountChanged(account);
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);
   }
 

@@ -2,6 +2,7 @@
 import type { AppAccount, Container, Partition, Queue } from "../../../policy.ts";
 import { sumOf } from "../measure.ts";
 import type { FairState } from "./assigner.ts";
+import { DueApps } from "./due-apps.ts";
 import { obstacleOf } from "./obstacle.ts";
 import { isNothing } from "./starvation.ts";
 import { Victims, wantsOf } from "./victims.ts";
@@ -10,12 +11,14 @@ import { Victims, wantsOf } from "./victims.ts";
 const EXPLAIN_EVERY_MS = 3000;
 
 export class Preemptor {
+  readonly due: DueApps;
   private readonly state: FairState;
   private readonly marked = new Set<Container>();
   private explainAtMs = 0;
 
   constructor(state: FairState) {
     this.state = state;
+    this.due = new DueApps(state.cluster, state.starvation);
   }
 
   round(): void {
@@ -39,11 +42,11 @@ export class Preemptor {
   }
 
   private relieve(partition: Partition): void {
-    const { cluster, starvation, askers, earmarks } = this.state;
+    const { cluster, starvation, earmarks } = this.state;
     const starved: AppAccount[] = [];
     for (const queue of partition.queues.values()) {
       if (canStarve(queue))
-        for (const account of starvation.findIn(queue, askers.of(queue), cluster.now()))
+        for (const account of starvation.findIn(queue, this.due.in(queue), cluster.now()))
           starved.push(account);
     }
     starved.sort((a, b) => starvation.of(a).total.memory - starvation.of(b).total.memory);
@@ -60,7 +63,7 @@ export class Preemptor {
     const reason = isNothing(hunger.fair) ? "min-share" : "guarantee";
     hunger.foundVictims = false;
     // Hadoop means to add four heartbeats, but reads their interval before it has been set.
-    hunger.nextCheckMs = deadlineMs + hadoop.starvationCheckDelayMs;
+    this.due.rest(account, deadlineMs + hadoop.starvationCheckDelayMs);
     for (const want of wantsOf(account, hunger.total, cluster)) {
       for (let found = 0; found < want.count; found++) {
         const victims = search.for(want);

@@ -4,7 +4,6 @@ import type { Attempt } from "../../../apps/attempt.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
 import { eachMin, plus, remainder, times } from "../measure.ts";
-import type { Askers } from "./askers.ts";
 import { queueDemand } from "./order.ts";
 import { appShare, isBelow, measureIn } from "./shares.ts";
 
@@ -67,29 +66,27 @@ export class Starvation {
   }
 
   /** The leaf's apps for which to preempt now. Its timeouts also count the time when nobody looked. */
-  findIn(leaf: Queue, askers: Askers, nowMs: number): Set<AppAccount> {
+  findIn(leaf: Queue, due: Iterable<AppAccount>, nowMs: number): Set<AppAccount> {
     const starved = new Set<AppAccount>();
     let shortfall = this.minShareShortfall(leaf, nowMs);
     if (leaf.askers.length === 0) return starved;
-    for (const account of askers.inOrder()) {
-      if (!this.isDue(account, nowMs)) continue;
+    for (const account of due) {
       const amount = this.checkFairShare(account, nowMs);
       if (isNothing(amount)) break;
       starved.add(account);
       shortfall = remainder(shortfall, amount);
     }
     this.forgetMinShares(leaf, nowMs);
-    for (const account of askers.inOrder()) {
+    for (const account of due) {
       if (isNothing(shortfall)) break;
-      if (!this.isDue(account, nowMs)) continue;
       shortfall = this.claimMinShare(account, shortfall);
       starved.add(account);
     }
     return starved;
   }
 
-  private isDue(account: AppAccount, nowMs: number): boolean {
-    return this.of(account).nextCheckMs <= nowMs;
+  isDue(account: AppAccount, nowMs: number): boolean {
+    return account.asks.length > 0 && this.of(account).nextCheckMs <= nowMs;
   }
 
   /** An app that wants nothing, or is being left alone, keeps what it had. */
@@ -97,7 +94,7 @@ export class Starvation {
     const short = this.shortOfMin.get(leaf);
     for (const account of short ?? []) {
       const hunger = this.of(account);
-      if (account.asks.length > 0 && this.isDue(account, nowMs)) hunger.min = NOTHING;
+      if (this.isDue(account, nowMs)) hunger.min = NOTHING;
       if (isNothing(hunger.min) || !account.app.admitted) short?.delete(account);
     }
   }
