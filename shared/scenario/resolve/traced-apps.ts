@@ -45,9 +45,13 @@ export function tracedApps(
       [RACK_OF + name, rack],
     ]),
   );
+  const labels = new Set(scenario.nodes.map(({ label }) => label));
+  const lacking = new Set<string>();
+  const lacks = (label: string | undefined) => label && !labels.has(label) && lacking.add(label);
   let unplaced = 0;
 
   const adapt = (group: TaskGroup): TaskGroup => {
+    if (lacks(group.label)) return adapt({ ...group, label: undefined });
     if (group.require && !group.require.every((host) => places.has(host))) {
       const { require: _hosts, ...free } = group;
       unplaced += group.count;
@@ -70,13 +74,18 @@ export function tracedApps(
       priority: job.priority,
       maxAttempts: undefined,
       keepContainers: false,
-      label: job.label,
+      label: lacks(job.label) ? undefined : job.label,
       am: { unmanaged: false, ...job.am, onPreempt, command: undefined },
       tasks: job.tasks.map(adapt),
       recorded: job.recorded,
       traced: true,
     }),
   );
+  if (lacking.size > 0) {
+    scenario.notes.push(
+      `No node is labelled ${[...lacking].join(" or ")}, so that work runs on unlabelled ones.`,
+    );
+  }
   if (unplaced > 0) {
     scenario.notes.push(
       `${formatCountOf(unplaced, "task")} of the trace may run anywhere: the hosts named are not in this cluster.`,

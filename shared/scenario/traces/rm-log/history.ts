@@ -2,7 +2,7 @@ import type { Resource } from "../../../protocol/resource.ts";
 import { checkLimit } from "../../limits.ts";
 import type { NodeGroup } from "../../schema/settings.ts";
 import { asName, RACK_OF } from "../trace.ts";
-import { type Locality, LoggedApp, type LoggedContainer } from "./logged-app.ts";
+import { LoggedApp, type LoggedContainer, type Wish } from "./logged-app.ts";
 
 const HOUR_MS = 3_600_000;
 /** Fragments keep a full cluster well short of its size. */
@@ -114,10 +114,10 @@ export class History {
   }
 
   /** Hadoop 2 says this after the grant, and names the container. Hadoop 3 says it before, and does not. */
-  containerWasLocal(appId: string, id: string, level: Locality, atMs: number): void {
+  containerAsked(appId: string, id: string, wish: Wish, atMs: number): void {
     const container = this.#containers.get(id);
-    if (container) prefer(container, level);
-    else this.app(appId, atMs).nextLocality = level;
+    if (container) this.#wished(container, wish);
+    else this.app(appId, atMs).nextWish = wish;
   }
 
   containerPlaced(id: string, host: string): void {
@@ -125,8 +125,8 @@ export class History {
     if (!container) return;
     const { app } = container;
     container.host = this.nodes.get(host)?.name;
-    if (app.nextLocality) prefer(container, app.nextLocality);
-    app.nextLocality = undefined;
+    if (app.nextWish) this.#wished(container, app.nextWish);
+    app.nextWish = undefined;
   }
 
   containerPreempted(id: string, atMs: number): void {
@@ -140,6 +140,16 @@ export class History {
     for (const [id, { acquiredMs }] of this.#containers) {
       this.#end(id, acquiredMs === undefined ? "unused" : "worked", this.nowMs);
     }
+  }
+
+  /** A task asks again for the host, rack or label that it got. Only this tells of labels that an admin set. */
+  #wished({ app, task, host, isAm }: LoggedContainer, { level, label }: Wish) {
+    if (task && host && level) task.prefer = [level === "host" ? host : `${RACK_OF}${host}`];
+    if (!label) return;
+    const node = this.nodes.get(host ?? "");
+    if (node) node.label = label;
+    if (task) task.label = label;
+    if (isAm) app.label = label;
   }
 
   #setNode(name: string, size: Resource, label: string | undefined) {
@@ -180,11 +190,6 @@ export class History {
  * average, and lets the AM hear on the same beat of its own as it really did.
  */
 const unreported = (ranMs: number) => ranMs - (ranMs % HEARTBEAT_MS);
-
-/** A task that ran on a host or a rack that it asked for asks for it again. */
-function prefer({ task, host }: LoggedContainer, level: Locality) {
-  if (task && host) task.prefer = [level === "host" ? host : `${RACK_OF}${host}`];
-}
 
 /** A kill while the app lives is a preemption, a lost node or a failed attempt. One at its end is only tidying up. */
 function fateOf({ app, wasPreempted }: LoggedContainer, from: string, to: string) {

@@ -1,6 +1,7 @@
 /** The lines of a ResourceManager's log that tell of apps, containers and nodes, as Hadoop 2.7 to 3.4 word them. */
 import type { Resource } from "../../../protocol/resource.ts";
 import { type History, kept } from "./history.ts";
+import type { Locality } from "./logged-app.ts";
 
 type Handler = (history: History, match: string[], atMs: number) => void;
 
@@ -8,6 +9,11 @@ const CONTAINER = String.raw`(container_(?:e\d+_)?\d+_\d+_\d+_\d+)`;
 const APP = String.raw`application_(\d+_\d+)`;
 const SIZE = String.raw`<memory:(-?\d{1,9}), vCores:(-?\d{1,9})[^>]*>`;
 const TIME = /^\W{0,4}(\d\d(?:\d\d)?)[-/](\d\d)[-/](\d\d)[ T](\d\d):(\d\d):(\d\d)(?:[,.](\d{3}))?/;
+
+const LOCALITIES = new Map<string, Locality>([
+  ["NODE_LOCAL", "host"],
+  ["RACK_LOCAL", "rack"],
+]);
 
 const size = (memory = "", vcores = ""): Resource => ({ memory: Number(memory), vcores: Number(vcores) });
 
@@ -28,9 +34,9 @@ const LINES: Record<string, [pattern: string, Handler]> = {
     },
   ],
   "assignedContainer application": [
-    String.raw`attempt=appattempt_(\d+_\d+)_\d+ container=(?:Container: \[ContainerId: )?(\w+).* type=(NODE|RACK)_LOCAL`,
-    (history, [, app = "", id = "", level], atMs) =>
-      history.containerWasLocal(app, id, level === "NODE" ? "host" : "rack", atMs),
+    String.raw`attempt=appattempt_(\d+_\d+)_\d+ container=(?:Container: \[ContainerId: )?(\w+).* type=(\w+)(?: requestedPartition=(\S+))?`,
+    (history, [, app = "", id = "", type = "", label], atMs) =>
+      history.containerAsked(app, id, { level: LOCALITIES.get(type), label: label && kept(label) }, atMs),
   ],
   "AM Allocated Container": [
     String.raw`USER=(\S+)\s.*CONTAINERID=${CONTAINER}(?:\s+RESOURCE=${SIZE})?(?:.*QUEUENAME=([^\t\r]+))?`,

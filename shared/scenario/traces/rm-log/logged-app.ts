@@ -9,6 +9,12 @@ interface Wave {
 
 export type Locality = "host" | "rack";
 
+/** What a grant gives away of the ask behind it. */
+export interface Wish {
+  level: Locality | undefined;
+  label: string | undefined;
+}
+
 export interface LoggedContainer {
   app: LoggedApp;
   allocatedMs: number;
@@ -54,8 +60,10 @@ export class LoggedApp {
   am: LoggedContainer | undefined;
   isUnmanaged = false;
   preempted = 0;
-  /** How local the grant that the log is about to tell of is. */
-  nextLocality: Locality | undefined;
+  /** That of its AM. */
+  label: string | undefined;
+  /** Of the grant that the log is about to tell of. */
+  nextWish: Wish | undefined;
   readonly tasks: TaskGroup[] = [];
 
   #expectsAm = false;

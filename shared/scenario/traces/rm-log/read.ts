@@ -91,6 +91,8 @@ function jobOf(id: string, app: LoggedApp, logEndMs: number, trace: Trace): Trac
     user: app.user || "default",
     atMs: submittedMs ?? app.firstSeenMs,
     priority: app.priority || undefined,
+    // Tasks would inherit it, though often only the AM is bound to a label.
+    label: tasks.every(({ label }) => label) ? app.label : undefined,
     am: am?.size && !alone ? am.size : NO_AM,
     tasks: alone ? [{ ...alone, durationMs: Math.max(1, alone.durationMs) }] : tasks,
     recorded: isWhole ? { startMs: submittedMs, endMs: endedMs, preempted: app.preempted } : undefined,

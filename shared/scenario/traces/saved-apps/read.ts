@@ -2,7 +2,7 @@
 import type { Where } from "../../input-error.ts";
 import type { Fields } from "../json-records.ts";
 import { NO_AM, type Trace, type TraceJob, type TraceOptions } from "../trace.ts";
-import { GB, type Totals, tasksOf } from "./tasks.ts";
+import { GB, meanVictimAgeMs, type Totals, tasksOf } from "./tasks.ts";
 import { type Pace, pacesOf } from "./waiting.ts";
 
 interface SavedApp extends Totals {
@@ -24,8 +24,9 @@ export function readSavedApps(record: Fields, trace: Trace, options: TraceOption
       "This list has no launchTime, so waits for an AM count as work. So do preempted runs, in a list of Hadoop 2.7.",
     );
   }
+  const victimAgeMs = meanVictimAgeMs(apps);
   for (const pace of pacesOf(apps, clusterMemory))
-    trace.add(Object.assign(pace.app.job, modelled(pace)), pace.app.where);
+    trace.add(Object.assign(pace.app.job, modelled(pace, victimAgeMs)), pace.app.where);
 }
 
 function readApp(app: Fields, amMemory: number, trace: Trace): SavedApp | undefined {
@@ -66,15 +67,16 @@ function readApp(app: Fields, amMemory: number, trace: Trace): SavedApp | undefi
     keptMbMs: heldMbMs - amMbMs - lostMbMs,
     tasksVcoreMs: 1000 * figure("vcoreSeconds") - ams * (endMs - launchMs),
     wasPreempted: preempted > 0,
-    victimAgeMs: lostMbMs / (figure("preemptedResourceMB") || Infinity),
+    victimsMb: figure("preemptedResourceMB"),
+    lostMbMs,
   };
 }
 
-function modelled(pace: Pace<Totals>): Pick<TraceJob, "am" | "tasks"> {
+function modelled(pace: Pace<Totals>, victimAgeMs: number): Pick<TraceJob, "am" | "tasks"> {
   const { amMb, keptMbMs, launchMs, endMs } = pace.app;
   const amMbMs = amMb * (endMs - launchMs);
   if (keptMbMs >= 0.05 * amMbMs)
-    return { am: amMb ? { memory: amMb, vcores: 1 } : NO_AM, tasks: tasksOf(pace) };
+    return { am: amMb ? { memory: amMb, vcores: 1 } : NO_AM, tasks: tasksOf(pace, victimAgeMs) };
   // An app that held little more than an AM is one task, with no AM beside it.
   const allMbMs = amMbMs + keptMbMs;
   const memory = Math.max(GB, Math.floor(allMbMs / (endMs - launchMs) / GB) * GB);

@@ -7,8 +7,14 @@ export interface Totals extends Holding {
   /** The part of `tasksMbMs` that was not lost to preemption. */
   keptMbMs: number;
   tasksVcoreMs: number;
-  /** The mean age of its preempted containers. */
-  victimAgeMs: number;
+  /** The sizes of its preempted containers, together, and what they had held. */
+  victimsMb: number;
+  lostMbMs: number;
+}
+
+export function meanVictimAgeMs(apps: Totals[]): number {
+  const sumOf = (key: "victimsMb" | "lostMbMs") => apps.reduce((sum, app) => sum + app[key], 0);
+  return sumOf("lostMbMs") / (sumOf("victimsMb") || Infinity);
 }
 
 export const GB = 1024;
@@ -18,7 +24,11 @@ const MOST_VCORES = 4;
 const LIFE_PER_VICTIM_AGE = 1.4;
 const STAGES = Array.from({ length: 8 }, (_, index) => `stage${index + 1}`);
 /** Each stage costs a heartbeat or two, which must stay a small part of it. */
-const SHORTEST_STAGE_MS = 120_000;
+const LONG_STAGE_MS = 120_000;
+const SHORT_STAGE_MS = 15_000;
+const BETWEEN_STAGES_MS = 1500;
+/** On a contended cluster, a second wave of tasks takes time to get its room. */
+const NET_OF_REFILLING = 0.9;
 /** An AM's last heartbeat, and the NM's before it. */
 const WIND_DOWN_MS = 2000;
 /** Jobs start wide and end narrow. These are the lengths of the other three quarters of tasks, to the first's. */
@@ -27,24 +37,36 @@ const TAPERED_MEAN = 0.75;
 
 type Batch = Pick<TaskGroup, "count" | "durationMs">;
 
-/** A long app comes in stages, so that a preemption does not cost a task the whole run. */
-export function tasksOf(pace: Pace<Totals>): TaskGroup[] {
+/** `victimAgeMs` is the mean over all the apps, and 0 if the cluster preempted nothing. */
+export function tasksOf(pace: Pace<Totals>, victimAgeMs: number): TaskGroup[] {
   const { app } = pace;
-  const lifeMs = app.victimAgeMs * LIFE_PER_VICTIM_AGE;
-  const aloneMs = timeAlone(pace, lifeMs);
+  const { stages, aloneMs } = planOf(pace, victimAgeMs);
   const { memory, vcores } = sizeOf(app, aloneMs);
-  const fitting = Math.floor(aloneMs / Math.max(SHORTEST_STAGE_MS, lifeMs));
-  const stages = Math.max(1, Math.min(STAGES.length, fitting));
   const workMs = app.keptMbMs / memory;
   // With less than one task's worth to do, it spent the rest of its time in its AM.
   if (workMs < aloneMs)
     return [{ count: 1, memory, vcores, durationMs: Math.ceil(workMs), atMs: Math.floor(aloneMs - workMs) }];
-  const shape = stages > 1 || pace.filledCluster ? level : tapered;
+  const shape = pace.filledCluster ? level : tapered;
   const batches = shape(workMs / stages, Math.ceil(aloneMs / stages));
   return STAGES.slice(0, stages).flatMap((name, index) => {
     const after = index > 0 ? STAGES[index - 1] : undefined;
     return batches.map(({ count, durationMs }) => ({ name, count, memory, vcores, durationMs, after }));
   });
+}
+
+/**
+ * A long app comes in stages, so that a preemption does not cost a task the whole run. Where the victims show that
+ * tasks are short, so does a short one.
+ */
+function planOf(pace: Pace<Totals>, victimAgeMs: number) {
+  const lifeMs = meanVictimAgeMs([pace.app]) * LIFE_PER_VICTIM_AGE;
+  const wholeMs = timeAlone(pace, lifeMs);
+  const fitting = Math.floor(wholeMs / Math.max(LONG_STAGE_MS, lifeMs));
+  const stages = Math.max(1, Math.min(STAGES.length, fitting));
+  if (pace.filledCluster) return { stages, aloneMs: wholeMs * NET_OF_REFILLING };
+  const taskMs = Math.max(SHORT_STAGE_MS, lifeMs, victimAgeMs * LIFE_PER_VICTIM_AGE);
+  if (victimAgeMs === 0 || wholeMs < 2 * taskMs) return { stages, aloneMs: wholeMs };
+  return { stages: Math.max(2, stages), aloneMs: wholeMs * NET_OF_REFILLING - BETWEEN_STAGES_MS };
 }
 
 function timeAlone({ app, needed, filledCluster }: Pace<Totals>, leastMs: number): number {

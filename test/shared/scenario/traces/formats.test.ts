@@ -224,8 +224,17 @@ describe("a saved list of apps", () => {
     });
     for (const apps of [[savedApp(lost)], [savedApp(), waiter]]) {
       const [app] = (await read(apps, { nodes: "1x24GB" })).apps;
-      expect(app.tasks).toMatchObject([{ count: 11, durationMs: 50_000 }]);
+      expect(app.tasks).toMatchObject([{ count: 12, durationMs: 45_000 }, { count: 1 }]);
     }
+  });
+
+  test("where the victims were young, other apps come in two stages too", async () => {
+    const stagesAtVictimAge = async (seconds) => {
+      const victim = savedApp({ preemptedResourceMB: 1024, preemptedMemorySeconds: 1024 * seconds });
+      const [app] = (await read([savedApp(), victim])).apps;
+      return new Set(app.tasks.map(({ name }) => name)).size;
+    };
+    expect([await stagesAtVictimAge(10), await stagesAtVictimAge(60)]).toEqual([2, 1]);
   });
 
   test("an AM that is larger than assumed, and has no tasks, keeps its length and gets no vast task", async () => {
