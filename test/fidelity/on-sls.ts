@@ -1,29 +1,33 @@
 /** Runs a workload on Hadoop's own Scheduler Load Simulator, as a check on the driver. */
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { TaskGroup } from "../../shared/protocol/work.ts";
 import type { AppSpec } from "../../shared/scenario/model.ts";
 import { MAP, REDUCE } from "../../shared/scenario/traces/trace.ts";
 import { runSls } from "../bench/sls/run.ts";
 import { planOf, writeConf } from "./harness.ts";
 import { figuresOf } from "./outcome.ts";
+import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 import type { Workload } from "./workloads/parts.ts";
 
 /** The time that SLS gets to load its classes, before the first job. */
 const LEAD_MS = 5000;
+/** SLS fails a job whose AM is preempted. */
+const PREEMPTS_AMS = ["fair-mixed-drf"];
 
-/** Why SLS cannot run this workload, or undefined if it can. */
-export function beyondSls(workload: Workload): string | undefined {
-  const { apps } = planOf(workload);
-  const tasks = apps.flatMap((app) => app.tasks);
-  if (!workload.allocations && !workload.keys["yarn.resourcemanager.scheduler.monitor.enable"])
-    return "it always turns capacity preemption on";
-  if (apps.some(({ priority }) => priority)) return "its jobs have no priority";
-  if (apps.some(({ label }) => label)) return "its jobs' tasks have no label";
-  if (tasks.some(({ prefer, require }) => prefer ?? require)) return "it cannot name these places";
-  if (tasks.some(({ after, atMs }) => atMs ?? (after && after !== MAP.name)))
-    return "it has only maps and reduces";
-  return undefined;
+/** Its jobs are maps and then reduces, with no priority, and it always turns capacity preemption on. */
+function fitsSls(workload: Workload): boolean {
+  const isPlain = ({ prefer, require, atMs, after = MAP.name }: TaskGroup) =>
+    !prefer && !require && !atMs && after === MAP.name;
+  return (
+    Boolean(workload.allocations ?? workload.keys["yarn.resourcemanager.scheduler.monitor.enable"]) &&
+    planOf(workload).apps.every(({ priority, label, tasks }) => !priority && !label && tasks.every(isPlain))
+  );
 }
+
+export const ON_SLS = Object.keys(WORKLOADS).filter(
+  (name) => fitsSls(workloadNamed(name)) && !PREEMPTS_AMS.includes(name),
+);
 
 const slsJob = ({ name, queue, user, atMs, am, tasks }: AppSpec) => ({
   "am.type": "mapreduce",
@@ -60,7 +64,7 @@ export async function measureOnSls(workload: Workload, folder: string, { seed }:
   const jobs = apps.map(({ state, submitMs, finishMs, preempted }) => ({
     submittedMs: submitMs - zeroMs,
     startedMs: state === "ACCEPTED" ? null : submitMs - zeroMs,
-    endedMs: finishMs ? finishMs - zeroMs : null,
+    endedMs: finishMs && state !== "FAILED" ? finishMs - zeroMs : null,
     preempted,
   }));
   const maxLagMs = Math.max(...samples.filter(({ atMs }) => atMs > zeroMs).map(({ lagMs }) => lagMs));

@@ -2,14 +2,23 @@
 import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import { digestOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
-import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
+import { compareFigure, FIGURES, figuresOf, spreadOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { workloadNamed } from "./workloads/index.ts";
 
 const SEEDS = 5;
+/** SLS's logs show each container held for a heartbeat more than its task's time. */
+const SLS_EXTRA_MS = 1000;
 
-export async function simulateSeeds(input: ScenarioInput, seeds: number) {
+export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTaskMs = 0) {
   const scenario = await loadScenario(input);
+  scenario.apps = scenario.apps.map((app) => ({
+    ...app,
+    tasks: app.tasks.map((group) => ({
+      ...group,
+      durationMs: group.durationMs && group.durationMs + extraTaskMs,
+    })),
+  }));
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
     const summary = await simulateScenario({ ...scenario, seed }, {});
@@ -26,22 +35,33 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number) {
   return runs;
 }
 
-export async function simulateWorkload(name: string) {
+export async function simulateWorkload(name: string, extraTaskMs = 0) {
   const workload = workloadNamed(name);
   const input = {
     scenario: scenarioOf(workload),
     hadoopConf: [await writeConf(temporaryFolder(), workload)],
   };
-  const simulated = await simulateSeeds(input, SEEDS);
+  const simulated = await simulateSeeds(input, SEEDS, extraTaskMs);
   const [violation] = simulated.flatMap(({ summary }) => summary.violations);
   if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);
   return simulated;
 }
 
+async function recordedRuns(name: string, key = name) {
+  const { digest, runs } = await readFixture(key);
+  if (digestOf(workloadNamed(name)) !== digest) throw new Error(`${name} has changed: run record.ts ${name}`);
+  return runs;
+}
+
 /** Every figure of one workload: the mean of Hadoop's recorded runs, beside the mean of the simulations. */
 export async function compareWithHadoop(name: string) {
-  const { digest, runs } = await readFixture(name);
-  if (digestOf(workloadNamed(name)) !== digest) throw new Error(`${name} has changed: run record.ts ${name}`);
-  const simulated = await simulateWorkload(name);
+  const [runs, simulated] = [await recordedRuns(name), await simulateWorkload(name)];
   return FIGURES.map((figure) => compareFigure(figure, runs, simulated));
+}
+
+/** The same for SLS. It has one run, so the spread is that of the driver's. */
+export async function compareWithSls(name: string) {
+  const [sls, driver] = [await recordedRuns(name, `sls/${name}`), await recordedRuns(name)];
+  const simulated = await simulateWorkload(name, SLS_EXTRA_MS);
+  return FIGURES.map((figure) => compareFigure(figure, sls, simulated, { spread: spreadOf(figure, driver) }));
 }

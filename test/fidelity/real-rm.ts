@@ -21,20 +21,16 @@ export interface Plan {
   apps: AppSpec[];
   /** Runs to its end before time zero. */
   warmUp?: AppSpec | undefined;
-  /** Saves the REST replies under `rest/` at the end, and under `rest-during/` at each sample. */
+  /** Saves the REST replies under `rest/` at the end. */
   rest?: boolean;
-  sampleAtMs?: number[];
   /** Ends the run, with the exit code `LAGGED`, if the machine keeps the driver waiting this long. */
   giveUpAtLagMs?: number;
-  /** Trades a quick start for the best throughput, and logs only warnings. */
-  fullSpeed?: boolean;
 }
 
 export interface RealRun {
   jobs: Record<string, JobOutcome>;
   /** How late the driver ever was with a heartbeat or a task's end. */
   maxLagMs: number;
-  samples: { atMs: number; granted: number; nodeBeats: number; backlog: number }[];
 }
 
 export const LAGGED = 75;
@@ -52,9 +48,7 @@ async function build(release: Release): Promise<string> {
   return classpath;
 }
 
-/** The address of a plan's node. Java searches the hosts file line by line, so name a vast cluster by these. */
-export const loopbackAddress = (index: number) =>
-  `127.${1 + (index >> 16)}.${(index >> 8) & 255}.${index & 255}`;
+const loopbackAddress = (index: number) => `127.1.${index >> 8}.${index & 255}`;
 
 const built: Partial<Record<Release, Promise<string>>> = {};
 
@@ -63,26 +57,25 @@ export async function runOnHadoop(folder: string, plan: Plan): Promise<RealRun> 
   const { release = "3.4" } = plan;
   built[release] ??= build(release);
   const nodes = plan.nodes.map((node, index) => ({ ...node, ip: loopbackAddress(index) }));
-  const named = nodes.filter(({ ip, name }) => ip !== name);
   // Java resolves names from this file alone, so that nothing can reach beyond loopback.
-  const hosts = [`127.0.0.1 localhost ${hostname()}`, ...named.map(({ ip, name }) => `${ip} ${name}`)];
+  const hosts = [`127.0.0.1 localhost ${hostname()}`, ...nodes.map(({ ip, name }) => `${ip} ${name}`)];
   await writeFile(join(folder, "hosts"), hosts.join("\n"));
-  await writeFile(join(folder, "plan.json"), JSON.stringify({ rest: false, sampleAtMs: [], ...plan, nodes }));
+  await writeFile(join(folder, "plan.json"), JSON.stringify({ rest: false, ...plan, nodes }));
   // Hadoop finds this file on the class path, where it must not find the rest of a stranger's folder.
   const visible = join(folder, "classpath");
   await mkdir(visible, { recursive: true });
   const queues = join(folder, "conf", QUEUES_FILE);
   if (existsSync(queues)) await copyFile(queues, join(visible, QUEUES_FILE));
-  const tuning = plan.fullSpeed
-    ? ["-Dlog.level=WARN", "-XX:+UseParallelGC", "-Xmx6g"]
-    : ["-Dlog.level=INFO", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx300m"];
   const classpath = [visible, await built[release]].join(delimiter);
   const options = [
     "--add-opens=java.base/java.lang=ALL-UNNAMED",
     "-Djdk.net.hosts.file=hosts",
     "-Dsun.net.inetaddr.ttl=-1",
     "-Djava.io.tmpdir=.",
-    ...tuning,
+    "-Dlog.level=INFO",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-Xmx300m",
   ];
   await execa("java", [...options, "-cp", classpath, "Driver", folder], { cwd: folder });
   return JSON.parse(await readFile(join(folder, "result.json"), "utf8"));

@@ -17,7 +17,7 @@ import {
   readFixture,
   writeFixture,
 } from "./harness.ts";
-import { beyondSls, measureOnSls } from "./on-sls.ts";
+import { measureOnSls, ON_SLS } from "./on-sls.ts";
 import { LAGGED } from "./real-rm.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
@@ -49,12 +49,10 @@ async function openFixture(name: string) {
   return { key, workload, fixture };
 }
 
-const subjects = await Promise.all(
-  (positionals.length > 0 ? positionals : Object.keys(WORKLOADS)).map(openFixture),
-);
+const all = values.sls ? ON_SLS : Object.keys(WORKLOADS);
+const subjects = await Promise.all((positionals.length > 0 ? positionals : all).map(openFixture));
 const missing = Array.from({ length: Number(values.runs) }, (_, index) => index + 1).flatMap((seed) =>
   subjects
-    .filter(({ workload }) => !(values.sls && beyondSls(workload)))
     .filter(({ fixture }) => fixture.runs.every((run) => run.seed !== seed))
     .map((one) => ({ ...one, seed, tries: 0 })),
 );

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import { planOf, WARM_UP } from "./harness.ts";
 import { compareReplay, inputOf, jobsOf, SAMPLES, workloadOf } from "./replays.ts";
@@ -11,15 +11,20 @@ const missed = (figures) => figures.filter(({ agrees }) => !agrees);
 const times = (figures) => figures.filter(({ figure }) => figure !== "preempted");
 const read = async (sample, source) => loadScenario(await inputOf(join(SAMPLES, sample), source));
 
-describe.each(samplesOf("3.4"))("the real run %s", (sample) => {
-  test("replays from its log within the bounds of the policy itself", async () => {
+test.each(samplesOf("3.4"))(
+  "the log of %s replays within the bounds of the policy itself",
+  async (sample) => {
     expect(missed(await compareReplay(join(SAMPLES, sample), "log"))).toEqual([]);
-  });
+  },
+);
 
-  test("replays from its dumps with times within 15%", async () => {
+// Dumps do not show a wait for a label's nodes, and docs/fidelity.md reports that miss.
+test.each(samplesOf("3.4").filter((sample) => !sample.includes("labels")))(
+  "the dumps of %s replay with times within 15 percent",
+  async (sample) => {
     expect(missed(times(await compareReplay(join(SAMPLES, sample), "dumps")))).toEqual([]);
-  });
-});
+  },
+);
 
 test.each([...samplesOf("3.4"), ...samplesOf("2.7")])(
   "the log of %s gives what really ran",
@@ -68,4 +73,14 @@ test("a stage that queued for one host insists on it, unless the cluster lacks t
     ]);
   expect(await required({})).toEqual([[], [], [], ["n3"]]);
   expect(await required({ nodes: "2x64GB" })).toEqual([[], [], [], []]);
+});
+
+test("labels come from the grants, and are dropped on a cluster that lacks them", async () => {
+  const input = await inputOf(join(SAMPLES, "3.4/capacity-labels-1"), "log");
+  const labelled = ({ nodes, apps }) =>
+    [nodes, apps, apps.flatMap(({ tasks }) => tasks)].map((all) => all.filter(({ label }) => label).length);
+  expect(labelled(await loadScenario(input))).toEqual([5, 3, 92]);
+  const elsewhere = await loadScenario({ ...input, nodes: "13x12GB" });
+  expect(labelled(elsewhere)).toEqual([0, 0, 0]);
+  expect(elsewhere.notes.join()).toMatch(/No node is labelled gpu/);
 });

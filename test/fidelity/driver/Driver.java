@@ -34,14 +34,11 @@ public final class Driver {
   final LoopbackRm rm;
   final Map<String, Node> nodes = new HashMap<>();
   final Map<ApplicationId, Job> submitted = new HashMap<>();
-  long granted;
-  long nodeBeats;
   private final File folder;
   private final JsonNode plan;
   private final Random random;
   private final List<Job> jobs = new ArrayList<>();
   private final ScheduledExecutorService clock = Executors.newSingleThreadScheduledExecutor();
-  private final ObjectNode result = JSON.createObjectNode();
   private boolean begun;
   private long zeroNanos;
   private long maxLagMs;
@@ -77,9 +74,7 @@ public final class Driver {
   private void begin() {
     zeroNanos = System.nanoTime();
     begun = true;
-    result.putArray("samples");
     for (Job job : jobs) after(job.atMs, job::submit);
-    for (JsonNode atMs : plan.get("sampleAtMs")) after(atMs.asLong(), this::sample);
     after(plan.get("untilMs").asLong(), this::finish);
   }
 
@@ -133,19 +128,8 @@ public final class Driver {
     }
   }
 
-  private void sample() throws Exception {
-    result
-        .withArray("samples")
-        .addObject()
-        .put("atMs", nowMs())
-        .put("granted", granted)
-        .put("nodeBeats", nodeBeats)
-        .put("backlog", Release.backlog());
-    if (plan.get("rest").asBoolean()) rm.saveRestReplies(new File(folder, "rest-during"));
-  }
-
   private void finish() throws Exception {
-    result.put("maxLagMs", maxLagMs);
+    ObjectNode result = JSON.createObjectNode().put("maxLagMs", maxLagMs);
     ObjectNode byName = result.putObject("jobs");
     for (Job job : jobs) job.report(byName.putObject(job.name));
     JSON.writeValue(new File(folder, "result.json"), result);

@@ -45,7 +45,6 @@ final class Master {
     identity = UserGroupInformation.createRemoteUser(attempt.getAppAttemptId().toString());
     identity.addTokenIdentifier(token.decodeIdentifier());
     nodeOf(own).start(own.getId());
-    driver.granted++;
     context.getDispatcher().getEventHandler().handle(Release.launched(attempt.getAppAttemptId()));
     call(() -> rm.registerApplicationMaster(RegisterApplicationMasterRequest.newInstance("", -1, "")));
     if (job.startedMs == null) job.startedMs = driver.nowMs();
@@ -78,7 +77,6 @@ final class Master {
   }
 
   private void granted(Container container) {
-    driver.granted++;
     Node node = nodeOf(container);
     Job.Group group = asks.get(Release.askOf(container)).take(container.getNodeId().getHost(), node.rack);
     if (group == null) {

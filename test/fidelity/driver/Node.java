@@ -67,7 +67,6 @@ final class Node {
     request.setLastKnownContainerTokenMasterKey(containerKey);
     request.setLastKnownNMTokenMasterKey(nodeKey);
     var reply = driver.rm.getResourceTrackerService().nodeHeartbeat(request);
-    driver.nodeBeats++;
     responseId = reply.getResponseId();
     statuses.values().removeIf(status -> status.getState() == ContainerState.COMPLETE);
     reply.getContainersToCleanup().forEach(this::kill);

@@ -1,9 +1,11 @@
 import { CAPACITY } from "./capacity.ts";
 import { FAIR } from "./fair.ts";
+import { FRESH } from "./fresh.ts";
 import { HELD_OUT } from "./held-out.ts";
 import type { Workload } from "./parts.ts";
+import { UNSEEN } from "./unseen.ts";
 
-export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT };
+export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT, ...UNSEEN, ...FRESH };
 
 export function workloadNamed(name: string): Workload {
   const workload = WORKLOADS[name];

@@ -50,6 +50,10 @@ export function tasks(count: number, gb: number, seconds: number, more: object =
   return { count, memory: gb * 1024, duration: `${seconds}s`, ...more };
 }
 
+/** Tasks of three lengths, none a whole number of heartbeats. */
+export const uneven = (count: number, gb: number, seconds: number, more: object = {}) =>
+  [0.63, 1.02, 1.37].map((factor) => tasks(count / 3, gb, Number((seconds * factor).toFixed(2)), more));
+
 export function app(name: string, queue: string, atSeconds: number, groups: object[], more: object = {}) {
   return { name, queue, at: `${atSeconds}s`, tasks: groups, ...more };
 }

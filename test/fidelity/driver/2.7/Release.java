@@ -35,8 +35,4 @@ final class Release {
   static void label(RMContext context, NodeId node, String label) {
     throw new UnsupportedOperationException("The driver sets labels only on Hadoop 3.4.");
   }
-
-  static int backlog() {
-    throw new UnsupportedOperationException("Hadoop 2.7 does not count its waiting events.");
-  }
 }

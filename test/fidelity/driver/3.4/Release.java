@@ -10,7 +10,6 @@ import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.api.records.ResourceUtilization;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
-import org.apache.hadoop.yarn.server.resourcemanager.ClusterMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
@@ -43,11 +42,5 @@ final class Release {
   static void label(RMContext context, NodeId node, String label) throws IOException {
     context.getNodeLabelManager().addToCluserNodeLabels(List.of(NodeLabel.newInstance(label)));
     context.getNodeLabelManager().addLabelsToNode(Map.of(node, Set.of(label)));
-  }
-
-  /** Events that the ResourceManager has yet to handle, as of its last count. */
-  static int backlog() {
-    var metrics = ClusterMetrics.getMetrics();
-    return metrics.getRmEventQueueSize() + metrics.getSchedulerEventQueueSize();
   }
 }
