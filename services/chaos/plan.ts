@@ -30,7 +30,9 @@ export async function planner(input: ScenarioInput): Promise<Planner> {
 function openEnded(scenario: Scenario): Scenario {
   const untilMs = scenario.untilMs ?? Infinity;
   const apps = scenario.apps.filter((app) => app.atMs <= untilMs);
-  return { ...scenario, apps, untilMs: undefined, expect: undefined };
+  const leftOut = new Set<unknown>(scenario.apps.filter((app) => app.atMs > untilMs).map(({ name }) => name));
+  const faults = scenario.faults.filter(({ when }) => !leftOut.has(when?.match.name));
+  return { ...scenario, apps, faults, untilMs: undefined, expect: undefined };
 }
 
 /** So that it can be simulated. */

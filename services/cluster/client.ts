@@ -7,8 +7,8 @@ import { Line } from "../../shared/runtime/line.ts";
 import type { AppSpec, Scenario } from "../../shared/scenario/model.ts";
 import { TimedCaller } from "./timed-caller.ts";
 
-/** The app's id, and why the RM turned it away if it did. */
-export type Submitted = (app: string, refusal: string | undefined) => void;
+/** The app's id, why the RM turned it away if it did, and whether the RM has a record of it all the same. */
+export type Submitted = (app: string, refusal: string | undefined, known: boolean) => void;
 
 /** What a submission can say beyond a scenario's app. */
 export type Given = Partial<Pick<Submission, "applicationId" | "applicationType" | "tags">>;
@@ -87,7 +87,7 @@ export class Client implements Actor {
     this.#caller.call(RM, "submitApplication", submission, ({ body, error }) => {
       if (!body) {
         if (!submitted) throw new Error(`the RM refused ${spec.name}: ${error.message}`);
-        submitted(app, error.message);
+        submitted(app, error.message, false);
         this.#next();
         return;
       }
@@ -95,7 +95,7 @@ export class Client implements Actor {
       this.#context.emit({ type: "submit", app, name: spec.name, tasks });
       const rejected = body.state === "FAILED" || body.state === "KILLED";
       if (spec.am.unmanaged && !rejected) this.#launch(attemptId(app, 1), work);
-      submitted?.(app, rejected ? body.diagnostics : undefined);
+      submitted?.(app, rejected ? body.diagnostics : undefined, true);
       this.#next();
     });
   }

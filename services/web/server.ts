@@ -32,6 +32,7 @@ export interface WebServer {
 }
 
 const LARGEST_BODY_KB = 512;
+const LARGEST_DRAINED_KB = 8 * LARGEST_BODY_KB;
 
 /** It must be called before the cluster's first event, or the timeline will lack its nodes. */
 export async function serveWeb(cluster: WebCluster, options: WebOptions): Promise<WebServer> {
@@ -75,9 +76,11 @@ export async function serveWeb(cluster: WebCluster, options: WebOptions): Promis
   };
 }
 
-/** A body that is left unread would cost the client its connection, and with it the next request. */
-async function refuseBody({ req: { raw } }: Context): Promise<never> {
-  if (!raw.body?.locked) await raw.body?.pipeTo(new WritableStream());
+/** A body that is left unread costs the client its connection, and with it the next request. */
+async function refuseBody(c: Context): Promise<never> {
+  const isModest = Number(c.req.header("Content-Length")) <= LARGEST_DRAINED_KB * 1024;
+  if (isModest) await c.req.raw.body?.pipeTo(new WritableStream());
+  else c.header("Connection", "close");
   throw new RestError(413, `A body may be at most ${LARGEST_BODY_KB} kB.`);
 }
 

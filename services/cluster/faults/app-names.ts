@@ -3,9 +3,10 @@ import { isFinal } from "../../../shared/protocol/states.ts";
 
 const ENDED_KEPT = 1000;
 
-/** The latest app of each name. A cluster can stay up for ever, so those that ended long ago are forgotten. */
+/** The latest live app of each name, or else the last to end. A cluster can stay up for ever, so those that ended long ago are forgotten. */
 export class AppNames {
   readonly idByName = new Map<string, string>();
+  readonly #liveByName = new Map<string, Set<string>>();
   /** Names by id, oldest ending first. */
   readonly #ended = new Map<string, string>();
   readonly #forgotten: (id: string, name: string) => void;
@@ -15,7 +16,12 @@ export class AppNames {
   }
 
   observe({ app, name, state }: AppEvent): void {
-    this.idByName.set(name, app);
+    const live = this.#liveByName.get(name) ?? new Set();
+    if (isFinal(state)) live.delete(app);
+    else live.add(app);
+    if (live.size > 0) this.#liveByName.set(name, live);
+    else this.#liveByName.delete(name);
+    this.idByName.set(name, [...live].at(-1) ?? app);
     if (isFinal(state) && this.#ended.set(app, name).size > ENDED_KEPT) this.#forgetOldest();
   }
 

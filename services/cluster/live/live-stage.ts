@@ -1,4 +1,5 @@
 /** Who is running where, and what a fault does to real processes. */
+import { byNumberedName } from "../../../shared/format/names.ts";
 import { type Address, roleOf } from "../../../shared/protocol/ids.ts";
 import type { Launch } from "../../../shared/runtime/actor.ts";
 import type { NetworkRule } from "../../../shared/runtime/edge/network.ts";
@@ -53,8 +54,9 @@ export class LiveStage implements Stage {
     return this.#dying;
   }
 
+  /** In the scenario's order, which is not the order in which they start. */
   get nodes(): NodeSpec[] {
-    return [...this.#nodes.values()];
+    return [...this.#nodes].sort(([one], [other]) => byNumberedName(one, other)).map(([, node]) => node);
   }
 
   get rms(): Address[] {

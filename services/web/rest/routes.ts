@@ -1,6 +1,8 @@
 /** The ResourceManager's REST API, below `/ws/v1/cluster`. */
+
 import { type Context, Hono } from "hono";
 import * as z from "zod";
+import { byNumberedName } from "../../../shared/format/names.ts";
 import { AppState, NodeState } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
 import type { Revision } from "../../../shared/scenario/model.ts";
@@ -76,6 +78,7 @@ function nodeRoutes(rm: Rm): Hono {
     .get("/", async (c) => {
       const states = choices(NodeState.options, listed(urlOf(c).searchParams, "states")) ?? NodeState.options;
       const nodes = (await rm.nodes()).filter(({ state }) => states.includes(state));
+      nodes.sort((one, other) => byNumberedName(one.nodeId, other.nodeId));
       return c.json({
         nodes: listOf(
           "node",

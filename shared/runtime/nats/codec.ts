@@ -44,8 +44,8 @@ const Envelope = z.object({
   life: z.int().nonnegative().optional(),
   /** The clock of a host of ours, so that no effect is stamped earlier than its cause. */
   t: z.number().optional(),
-  /** When it should have been sent, if that was earlier. */
-  due: z.number().optional(),
+  /** When it should have been sent. Only our hosts say so, and only to each other, so it marks their messages. */
+  hostDue: z.number().optional(),
   epoch: z.int().optional(),
   body: z.unknown().optional(),
   error: CallError.optional(),
@@ -68,11 +68,10 @@ export type Decoded =
   /** `request` is there unless the message said that it was a reply, which nothing may answer. */
   | { readonly reason: string; readonly request: { life: number; n: number } | undefined };
 
-export function encode(message: Message, nowMs: number | undefined, dueMs = nowMs): Uint8Array {
+export function encode(message: Message, nowMs: number | undefined, hostDue?: number): Uint8Array {
   const { kind, n, life, body } = message;
-  const due = dueMs === nowMs ? undefined : dueMs;
-  if (kind === "request") return pack({ n, life, t: nowMs, due, body });
-  return pack({ kind, n, life, t: nowMs, due, epoch: message.epoch, body, error: message.error });
+  if (kind === "request") return pack({ n, life, t: nowMs, hostDue, body });
+  return pack({ kind, n, life, t: nowMs, hostDue, epoch: message.epoch, body, error: message.error });
 }
 
 const UNNUMBERED = { life: 1, n: 0 };
@@ -91,7 +90,7 @@ export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
   if (value === undefined) return { reason: "the payload is not one MessagePack value", request: UNNUMBERED };
   const envelope = Envelope.safeParse(value);
   if (!envelope.success) return { reason: describe(envelope.error, []), request: UNNUMBERED };
-  const { kind = "request", n, life = 1, t: sentMs, due: dueMs, epoch, error } = envelope.data;
+  const { kind = "request", n, life = 1, t: sentMs, hostDue: dueMs, epoch, error } = envelope.data;
   const request = kind === "request" ? { life, n } : undefined;
   if (!Object.hasOwn(CALLS, call)) return { reason: "there is no such call", request };
   if (kind === "reply" && error) {

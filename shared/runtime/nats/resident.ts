@@ -11,7 +11,7 @@ import type { Receiver } from "./transport.ts";
 export interface Home {
   readonly clock: Clock;
   readonly outbox: Outbox;
-  /** A message has come that bears no clock, and so from no host of ours. */
+  /** A message has come that does not say when it was due, and so from no host of ours. */
   heardStranger(from: Address): void;
   failed(error: unknown): void;
 }
@@ -29,10 +29,10 @@ export class Resident implements Receiver {
     this.standby = roleOf(edge.address) === "rm";
   }
 
-  receive(message: Message, sentMs: number | undefined, dueMs = sentMs): void {
+  receive(message: Message, sentMs: number | undefined, dueMs: number | undefined): void {
     const home = this.#home;
-    if (sentMs === undefined) home.heardStranger(message.from);
-    else home.clock.witness(sentMs);
+    if (dueMs === undefined) home.heardStranger(message.from);
+    if (sentMs !== undefined) home.clock.witness(sentMs);
     try {
       this.edge.receive(message);
     } catch (error) {

@@ -50,7 +50,7 @@ export class Transport {
     this.#subscriptions.delete(address);
   }
 
-  send(message: Message, nowMs: number | undefined, dueMs = nowMs): void {
+  send(message: Message, nowMs: number | undefined, dueMs?: number): void {
     const inbox =
       message.kind === "reply" && this.#inboxes.size > 0 && this.#inboxes.get(`${message.to} ${message.n}`);
     const subject = inbox || this.#subjects.call(message.to, message.from, message.call);

@@ -41,8 +41,10 @@ export class Timers {
   set(atMs: number, rank: number, callback: () => void): Timer {
     const alarm = new Alarm(atMs, rank, this.#set++, callback);
     const stretch = Math.floor(atMs / STRETCH_MS);
+    const later = this.#later.get(stretch);
     if (stretch <= this.#stretch) this.#soon.push(alarm);
-    else if (!this.#later.get(stretch)?.push(alarm)) {
+    else if (later) later.push(alarm);
+    else {
       this.#later.set(stretch, [alarm]);
       this.#laterStretches.push(stretch);
     }

@@ -5,6 +5,7 @@ test("apps that ended long ago are forgotten, but not a running one, nor a name 
   const forgotten = [];
   const names = new AppNames((id) => forgotten.push(id));
   names.observe({ app: "a", name: "service", state: "RUNNING" });
+  names.observe({ app: "namesake", name: "service", state: "FINISHED" });
   names.observe({ app: "b", name: "nightly", state: "FAILED" });
   names.observe({ app: "c", name: "nightly", state: "RUNNING" });
   for (let job = 0; job < 3000; job++) names.observe({ app: `${job}`, name: `job${job}`, state: "FINISHED" });
@@ -14,5 +15,5 @@ test("apps that ended long ago are forgotten, but not a running one, nor a name 
     ["job2000", "2000"],
   ]);
   expect(names.idByName.size).toBe(1002);
-  expect(forgotten).toHaveLength(2001);
+  expect(forgotten).toHaveLength(2002);
 });

@@ -193,8 +193,8 @@ export class StandingCluster {
     return new Promise((resolve) => {
       const edge = this.#begun(this.#run.cluster.client);
       this.#ownApps.add(spec.name);
-      const submitted = (app: string, refusal: string | undefined) => {
-        if (refusal !== undefined) this.#forget(spec.name);
+      const submitted = (app: string, refusal: string | undefined, known: boolean) => {
+        if (!known) this.#forget(spec.name);
         resolve({ app, refusal });
       };
       edge.run(() => edge.actor.submit({ ...spec, atMs: this.nowMs() }, submitted, given));

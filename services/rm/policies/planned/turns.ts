@@ -70,7 +70,7 @@ interface Begun<Item> extends Ranked<Item> {
   readonly turns: Turns;
 }
 
-/** Gives each turn to whichever sibling ranks first at that moment. Most walks end before a second begins. */
+/** Gives each turn to whichever sibling ranks first, as re-ranked after its own turns. Most walks end before a second begins. */
 export class Interleaved<Item extends Account> implements Turns {
   readonly #lineup: Lineup<Item>;
   readonly #open: (item: Item) => Turns;

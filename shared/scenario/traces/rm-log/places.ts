@@ -1,4 +1,5 @@
 /** The log says how local each grant was. This works out from that where the tasks asked to run. */
+import { appended } from "../../../protocol/lists.ts";
 import type { TaskGroup } from "../../../protocol/work.ts";
 import type { NodeGroup } from "../../schema/settings.ts";
 import { RACK_OF } from "../trace.ts";
@@ -13,7 +14,7 @@ export function inferPlaces(tasks: TaskGroup[], nodes: Nodes): void {
   const kinds = new Map<string, TaskGroup[]>();
   for (const task of tasks) {
     const kind = `${task.name} ${task.memory}`;
-    if (!kinds.get(kind)?.push(task)) kinds.set(kind, [task]);
+    kinds.set(kind, appended(kinds.get(kind), task));
   }
   for (const alike of kinds.values()) {
     const local = alike.filter(hostOf);

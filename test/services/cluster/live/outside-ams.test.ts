@@ -31,6 +31,13 @@ test("commands run as AMs, are recorded and faulted at our edge, and come back a
   expect(of("fault").find((fault) => fault.do === "kill").pid).toBeGreaterThan(0);
 });
 
+test("an AM that sends a clock is still an outside one, and each call of its burst is answered", async () => {
+  const command = [process.execPath, join(import.meta.dirname, "echoing-am.mjs")];
+  const { summary, of } = await runLive({ cluster, apps: [{ am: { command } }] }, { speed: 5 });
+  expect(summary).toMatchObject({ ...CLEAN, apps: { succeeded: 1 } });
+  expect(of("message").filter(({ kind, call }) => kind === "reply" && call === "allocate")).toHaveLength(20);
+});
+
 test.each([
   ["no-such-am", "is not on the PATH"],
   ["./plain", "is not an executable file"],

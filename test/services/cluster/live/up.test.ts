@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratch, usurp } from "../../../support/cli.ts";
@@ -61,6 +63,27 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
     stdout: expect.stringContaining("refused"),
   });
   expect(await cluster.stop()).toMatchObject({ ...CLEAN, mode: "up", apps: { submitted: 2, failed: 1 } });
+});
+
+test("nodes keep the scenario's order, and a vast body is refused before it is sent", async () => {
+  const nodes = [
+    { count: 11, memory: "4GB" },
+    { count: 1, memory: "64GB" },
+  ];
+  const cluster = await startUp({ cluster: { nodes } }, ["--speed", "10"]);
+  await until(cluster, { progress: { cluster: { nodes: 12 } } });
+  expect((await cluster.ask("fault", "add", "nodes=1")).exitCode).toBe(0);
+  await until(cluster, { progress: { cluster: { nodes: 13, memoryMb: (44 + 128) * 1024 } } });
+  const listed = (await (await fetch(new URL("/ws/v1/cluster/nodes", cluster.url))).json()).nodes.node;
+  expect(listed.map(({ nodeHostName }) => nodeHostName)).toEqual(listed.map((_, index) => `n${index + 1}`));
+
+  const headers = { "content-type": "application/json", "content-length": 1e10 };
+  const vast = request(new URL("/usurp/apps", cluster.url), { method: "POST", headers });
+  vast.write("{");
+  const [reply] = await once(vast, "response");
+  expect([reply.statusCode, reply.headers.connection]).toEqual([413, "close"]);
+  vast.on("error", () => {}).destroy();
+  expect(await cluster.stop()).toMatchObject(CLEAN);
 });
 
 test("roles that join from outside run the scenario, through a SIGKILL of each and nonsense on every subject", async () => {
