@@ -3,7 +3,7 @@ import type { Container } from "../../shared/protocol/records.ts";
 import type { Job, TaskGroup } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { Ask, AskTable } from "./asks.ts";
-import { Fifo } from "./fifo.ts";
+import { Earliest } from "./earliest.ts";
 import { placesOf } from "./places.ts";
 
 /** A task that has had a container. The others are only a count in their group. */
@@ -20,8 +20,8 @@ export interface Task {
 /** The groups that share one ask, by each place that they would like. */
 interface Pool {
   readonly ask: Ask;
-  readonly byPlace: Map<string, Fifo<Group>>;
-  readonly anywhere: Fifo<Group>;
+  readonly byPlace: Map<string, Earliest<Group>>;
+  readonly anywhere: Earliest<Group>;
 }
 
 export interface Group {
@@ -103,7 +103,7 @@ export class Backlog {
     }
   }
 
-  /** The task that suits a grant best: one that names its host, then its rack, then the oldest. */
+  /** The task that suits a grant best: one that names its host, then its rack, then any. The earliest group goes first. */
   take({ nodeId, rack }: Container, ask: Ask): Task | undefined {
     const pool = this.#pools[ask.id];
     const group =
@@ -144,7 +144,7 @@ export class Backlog {
       pool = {
         ask: asks.create({ capability: { memory, vcores }, priority, label, only }),
         byPlace: new Map(),
-        anywhere: new Fifo(),
+        anywhere: new Earliest(),
       };
       pools.set(key, pool);
       this.#pools[pool.ask.id] = pool;
@@ -176,7 +176,7 @@ export class Backlog {
     if (count <= 0) return;
     anywhere.push(group);
     for (const place of group.places) {
-      const queue = byPlace.get(place) ?? new Fifo();
+      const queue = byPlace.get(place) ?? new Earliest();
       byPlace.set(place, queue);
       queue.push(group);
     }

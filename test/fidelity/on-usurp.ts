@@ -6,7 +6,9 @@ import { compareFigure, FIGURES, figuresOf, spreadOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { workloadNamed } from "./workloads/index.ts";
 
-const SEEDS = 5;
+const SEEDS = 12;
+/** Hadoop's runs begin at any phase of the preemption monitor, so the seeds are spread over its period. */
+const MONITOR_MS = 3000;
 /** SLS's logs show each container held for a heartbeat more than its task's time. */
 const SLS_EXTRA_MS = 1000;
 
@@ -21,7 +23,10 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTa
   }));
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
-    const summary = await simulateScenario({ ...scenario, seed }, {});
+    const shiftMs = Math.floor(((seed - 0.5) / seeds) * MONITOR_MS);
+    const apps = scenario.apps.map((app) => ({ ...app, atMs: app.atMs + shiftMs }));
+    const untilMs = scenario.untilMs && scenario.untilMs + shiftMs;
+    const summary = await simulateScenario({ ...scenario, seed, apps, untilMs }, {});
     const jobs = Object.entries(summary.jobs)
       .filter(([name]) => name !== WARM_UP)
       .map(([, job]) => ({
@@ -30,7 +35,7 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTa
         endedMs: job.endedMs ?? null,
         preempted: job.preemption.killed,
       }));
-    runs.push({ ...figuresOf(jobs, scenario.untilMs ?? summary.endMs), summary });
+    runs.push({ ...figuresOf(jobs, untilMs ?? summary.endMs), summary });
   }
   return runs;
 }

@@ -1,4 +1,4 @@
-/** Written after the last change to the policy and to both readers' models, and before either side had run them. */
+/** Neither the policy nor the readers were fitted to these. */
 import { starvedAfter } from "./fair.ts";
 import {
   app,

@@ -1,4 +1,4 @@
-/** Written after the policy's last change, and before either side had run them. */
+/** The policy was not fitted to these. */
 import { starvedAfter } from "./fair.ts";
 import { capacityKeys, fairKeys, mix, preemption, queues, ROOMY_AM_LIMIT, type Workload } from "./parts.ts";
 

@@ -1,3 +1,4 @@
+import { BLIND } from "./blind.ts";
 import { CAPACITY } from "./capacity.ts";
 import { FAIR } from "./fair.ts";
 import { FRESH } from "./fresh.ts";
@@ -5,7 +6,7 @@ import { HELD_OUT } from "./held-out.ts";
 import type { Workload } from "./parts.ts";
 import { UNSEEN } from "./unseen.ts";
 
-export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT, ...UNSEEN, ...FRESH };
+export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT, ...UNSEEN, ...FRESH, ...BLIND };
 
 export function workloadNamed(name: string): Workload {
   const workload = WORKLOADS[name];

@@ -1,4 +1,4 @@
-/** Written after the last change to the policy and to the model for logs. That for dumps was fitted to them too. */
+/** The policy and the model for logs were not fitted to these. The model for dumps was. */
 import { starvedAfter } from "./fair.ts";
 import {
   app,

@@ -124,6 +124,13 @@ describe("asks", () => {
     expect(am.actor.idle()).toBe(true);
   });
 
+  test("a task that must run again goes before later groups", () => {
+    const am = new Am({ tasks: [{}, {}, {}] });
+    expect(am.run(one, two)).toMatchObject([{ task: "0.0" }, { task: "1.0" }]);
+    am.tell(ended(one, -102));
+    expect(am.run(three)).toMatchObject([{ task: "0.0" }]);
+  });
+
   test("a grant is matched by its ask, whatever its size", () => {
     const am = new Am({ tasks: [{ memory: 600 }, { memory: 900 }] });
     expect(am.run(grantOf(1, { allocationRequestId: 1 }))).toMatchObject([{ task: "1.0" }]);
