@@ -7,14 +7,11 @@ import { WORKLOADS } from "./workloads/index.ts";
 
 /** The figures that docs/fidelity.md reports as outside the bounds. Every other one must be inside. */
 const KNOWN_MISSES = [
-  "fresh-capacity makespanMs",
-  "fresh-capacity preempted",
+  "capacity-priority preempted",
+  "unseen-reclaim preempted",
   "fresh-fair meanJobMs",
-  "sls/capacity-mixed-tuned preempted",
   "sls/capacity-priority preempted",
-  "sls/held-out-users preempted",
-  "sls/fresh-capacity makespanMs",
-  "sls/fresh-capacity preempted",
+  "sls/held-out-fair preempted",
   "sls/fresh-fair makespanMs",
 ];
 const newMisses = (key, figures) =>

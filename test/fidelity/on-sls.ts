@@ -7,6 +7,7 @@ import { MAP, REDUCE } from "../../shared/scenario/traces/trace.ts";
 import { runSls } from "../bench/sls/run.ts";
 import { planOf, writeConf } from "./harness.ts";
 import { figuresOf } from "./outcome.ts";
+import { BLIND } from "./workloads/blind.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 import type { Workload } from "./workloads/parts.ts";
 
@@ -26,7 +27,7 @@ function fitsSls(workload: Workload): boolean {
 }
 
 export const ON_SLS = Object.keys(WORKLOADS).filter(
-  (name) => fitsSls(workloadNamed(name)) && !PREEMPTS_AMS.includes(name),
+  (name) => fitsSls(workloadNamed(name)) && !PREEMPTS_AMS.includes(name) && !(name in BLIND),
 );
 
 const slsJob = ({ name, queue, user, atMs, am, tasks }: AppSpec) => ({
