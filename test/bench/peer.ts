@@ -17,7 +17,7 @@ const beside = (measure, ours, theirs, goal, met = theirs > 0 && ours >= goal * 
   measure,
   whole(ours),
   whole(theirs),
-  `${(ours / theirs).toFixed(1)}×`,
+  `${(ours / theirs).toFixed(2)}×`,
   `${goal}×`,
   verdict(met),
 ];
