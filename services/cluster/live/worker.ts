@@ -1,4 +1,5 @@
 /** A host's side of the cluster: it carries out the runner's orders, and writes its turns to the spool. */
+import { once } from "../../../shared/once.ts";
 import type { Event } from "../../../shared/protocol/events.ts";
 import { type Address, RUNNER } from "../../../shared/protocol/ids.ts";
 import type { Actor, Context, Launcher } from "../../../shared/runtime/actor.ts";
@@ -22,14 +23,6 @@ export interface WorkerOptions {
   commands(nm: Address): Launcher;
   openLog(name: string): Promise<ProcessLog>;
   failed(error: unknown): void;
-}
-
-function once<Loaded>(load: () => Promise<Loaded>): () => Promise<Loaded> {
-  let loaded: Promise<Loaded> | undefined;
-  return () => {
-    loaded ??= load();
-    return loaded;
-  };
 }
 
 // Node resolves a module again on each `import()`, which takes longer than starting an actor.

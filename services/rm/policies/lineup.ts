@@ -1,5 +1,6 @@
 /** Queues or apps that stay sorted between heartbeats, so that only those that change are moved. */
 import { insertSorted, remove } from "../ledger/lists.ts";
+import type { Queue } from "../policy.ts";
 
 /** Compared figure by figure; the lower goes first. The last figure differs for any two siblings. */
 export type Rank = number[];
@@ -44,4 +45,17 @@ export class Lineup<Item> {
       insertSorted(this.entries, entry, byRank);
     } else if (before) this.byItem.delete(item);
   }
+}
+
+/** An empty lineup of queues, in which the order of `siblings` settles ties. */
+export function siblingLineup(
+  siblings: readonly Queue[],
+  rankOf: (queue: Queue, seniority: number) => Rank | undefined,
+): Lineup<Queue> {
+  const seniorities = new Map(siblings.map((queue, index) => [queue, index]));
+  return new Lineup((queue) => rankOf(queue, seniorities.get(queue) ?? 0));
+}
+
+export function priorityOf({ parent, spec }: Queue): number {
+  return parent?.spec.order === "priority-utilization" ? spec.priority : 0;
 }

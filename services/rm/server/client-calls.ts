@@ -1,3 +1,4 @@
+import { byNumberedName } from "../../../shared/format/names.ts";
 import type { clientToRm } from "../../../shared/protocol/calls/client-to-rm.ts";
 import { Refusal } from "../../../shared/protocol/errors.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
@@ -11,9 +12,6 @@ import { clusterReport, nodeReport, shownState } from "./reports.ts";
 import type { Handlers } from "./server.ts";
 
 const PAGE_SIZE = 250;
-
-/** Ids are padded to four digits only, so a longer one is a later one. */
-const compareIds = (a: string, b: string) => a.length - b.length || (a < b ? -1 : Number(a > b));
 
 const orNever = (timeoutMs: number | undefined) =>
   timeoutMs === undefined || timeoutMs < 0 ? Infinity : timeoutMs;
@@ -40,9 +38,9 @@ export const clientCalls: Handlers<typeof clientToRm> = {
     for (const [id, { state }] of reports) stateById.set(id, state);
     const ids: string[] = [];
     for (const [id, state] of stateById) {
-      if (compareIds(id, after) > 0 && (states?.includes(state) ?? true)) ids.push(id);
+      if (byNumberedName(id, after) > 0 && (states?.includes(state) ?? true)) ids.push(id);
     }
-    const page = ids.sort(compareIds).slice(0, limit);
+    const page = ids.sort(byNumberedName).slice(0, limit);
     answer({ applications: page.map((id) => reportOf(rm, id)), more: ids.length > limit });
   },
 

@@ -2,7 +2,7 @@
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
 import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
-import { Lineup, type Rank } from "../lineup.ts";
+import { type Lineup, type Rank, siblingLineup } from "../lineup.ts";
 
 export interface View<Item> {
   update(item: Item): void;
@@ -87,11 +87,10 @@ export class AskerViews<Kind extends View<AppAccount>> extends Views<AppAccount,
 
 /** The children that want something. `siblings` is the order that settles ties. */
 export function childLineup(siblings: readonly Queue[], rankOf: (child: Queue) => Rank): Lineup<Queue> {
-  const indexes = new Map(siblings.map((child, index) => [child, index]));
-  return new Lineup((child) => {
+  return siblingLineup(siblings, (child, seniority) => {
     if (child.pending.count === 0) return undefined;
     const rank = rankOf(child);
-    rank.push(indexes.get(child) ?? 0);
+    rank.push(seniority);
     return rank;
   });
 }

@@ -3,7 +3,7 @@ import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
 import type { Cluster, Partition } from "../../policy.ts";
-import { Lineup, type Rank } from "../lineup.ts";
+import { Lineup, priorityOf, type Rank, siblingLineup } from "../lineup.ts";
 import { HAIR, sharesOut, standing, standingInLeaf, standingOnMinimum } from "./standing.ts";
 import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts";
 
@@ -20,12 +20,10 @@ export function rankOf(account: Account, seniority: number): Rank {
   if (account instanceof AppAccount)
     return [level(standingInLeaf(account, account.queue)), account.app.order];
   if (account instanceof User) return [level(standingInLeaf(account, account.parent)), seniority];
-  const { parent, spec } = account as Queue;
-  const priority = parent?.spec.order === "priority-utilization" ? spec.priority : 0;
   const onMinimum = standingOnMinimum(account);
   const now = onMinimum < 1 ? onMinimum : standing(account);
   const tier = onMinimum < 1 ? UNDER_MINIMUM : now < 1 - HAIR ? UNDER_GUARANTEE : SATISFIED;
-  return [tier, -priority, level(now), seniority];
+  return [tier, -priorityOf(account as Queue), level(now), seniority];
 }
 
 /** False only if neither this account nor any sibling after it is within its guarantee with the size. */
@@ -99,9 +97,8 @@ class Lineups {
   childrenOf(parent: Queue): Lineup<Queue> {
     const known = this.#children.get(parent);
     if (known) return known;
-    const indexes = new Map(parent.children.map((child, index) => [child, index]));
-    const lineup = new Lineup((child: Queue) =>
-      wants(child) ? rankOf(child, indexes.get(child) ?? 0) : undefined,
+    const lineup = siblingLineup(parent.children, (child, seniority) =>
+      wants(child) ? rankOf(child, seniority) : undefined,
     );
     for (const child of parent.children) lineup.update(child);
     this.#children.set(parent, lineup);

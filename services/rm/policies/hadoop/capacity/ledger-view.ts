@@ -1,11 +1,13 @@
 /** Shows the ledger to a preemption round. Apps, nodes and containers are looked at only if it asks. */
+import { once } from "../../../../../shared/once.ts";
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import { userLimit } from "../../../limits.ts";
 import type { AppAccount, Container, Hold, Node, Partition, Queue } from "../../../policy.ts";
+import { priorityOf } from "../../lineup.ts";
 import { charged, whole } from "../books.ts";
 import { eachMin, plus, remainder, sumOf, times } from "../measure.ts";
 import type { Allocator } from "./descent.ts";
-import { appsInOrder, priorityOf } from "./order.ts";
+import { appsInOrder } from "./order.ts";
 import type {
   AppView,
   LeafView,
@@ -15,14 +17,6 @@ import type {
   QueueView,
   Snapshot,
 } from "./round/snapshot.ts";
-
-function once<Value>(make: () => Value): () => Value {
-  let value: Value | undefined;
-  return () => {
-    value ??= make();
-    return value;
-  };
-}
 
 export class LedgerView implements Snapshot {
   readonly nowMs: number;

@@ -1,12 +1,8 @@
 /** The order in which the capacity scheduler offers a node to queues and to apps. */
 import type { AppAccount, Queue } from "../../../policy.ts";
-import { byRank, Lineup, type Rank } from "../../lineup.ts";
+import { byRank, Lineup, priorityOf, type Rank } from "../../lineup.ts";
 import { charged, measureOf, sizeWeight } from "../books.ts";
 import { childLineup } from "../views.ts";
-
-export function priorityOf({ parent, spec }: Queue): number {
-  return parent?.spec.order === "priority-utilization" ? spec.priority : 0;
-}
 
 /**
  * Those with no guarantee go last, and those under theirs first. Within each group it is the higher priority,
