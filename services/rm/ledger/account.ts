@@ -107,9 +107,8 @@ export class User extends Account {
   countIfActive(sign: 1 | -1): void {
     if (this.pending.count === 0) return;
     const { activeUsers } = this.parent;
-    activeUsers.count += sign;
-    activeUsers.memory += sign * (this.used.memory + this.held.memory);
-    activeUsers.vcores += sign * (this.used.vcores + this.held.vcores);
+    const { used, held } = this;
+    activeUsers.change(sign * (used.memory + held.memory), sign * (used.vcores + held.vcores), sign);
   }
 }
 

@@ -8,8 +8,13 @@ export class Tally implements Resource {
 
   /** A negative count takes away. */
   add(size: Resource, count: number): void {
-    this.memory += size.memory * count;
-    this.vcores += size.vcores * count;
+    this.change(size.memory * count, size.vcores * count, count);
+  }
+
+  /** The sums are whole anyway. But without `trunc`, one -0 makes V8 box the figures of every tally. */
+  change(memory: number, vcores: number, count: number): void {
+    this.memory = Math.trunc(this.memory + memory);
+    this.vcores = Math.trunc(this.vcores + vcores);
     this.count += count;
   }
 
