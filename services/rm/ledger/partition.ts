@@ -18,6 +18,8 @@ export class Partition {
   dominant = false;
   /** What has changed since the shares were worked out: the nodes or queues, or only which leaves are active. */
   stale: "bounds" | "activity" | undefined = "bounds";
+  /** Rises each time that they are worked out, so that whatever was derived from them can be dropped. */
+  sharesVersion = 0;
   /** The queues that were last given a share. */
   readonly #sharing: Queue[] = [];
 
@@ -61,6 +63,7 @@ export class Partition {
       queue.max = this.bound(max);
     }
     this.stale = undefined;
+    this.sharesVersion++;
   }
 
   /** The resource as a limit: without a bound on vcores where they block nothing. */

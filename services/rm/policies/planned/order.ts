@@ -78,13 +78,13 @@ function updateTiers(tiers: Tier[], account: AppAccount): void {
 
 /** One partition's lineups, each made when first needed. They serve until its shares are worked out again. */
 class Lineups {
-  readonly rootMax: Resource;
+  readonly sharesVersion: number;
   readonly #children = new Map<Queue, Lineup<Queue>>();
   /** For leaves that serve by standing: highest priority first. */
   readonly #tiers = new Map<Queue, Tier[]>();
 
-  constructor({ root }: Partition) {
-    this.rootMax = root.max;
+  constructor({ sharesVersion }: Partition) {
+    this.sharesVersion = sharesVersion;
   }
 
   update(account: AppAccount): void {
@@ -141,7 +141,7 @@ export class Order {
 
   #caughtUp(partition: Partition): Lineups {
     let lineups = this.#lineups.get(partition);
-    if (lineups?.rootMax !== partition.root.max) {
+    if (lineups?.sharesVersion !== partition.sharesVersion) {
       lineups = new Lineups(partition);
       this.#lineups.set(partition, lineups);
     }
