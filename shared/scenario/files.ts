@@ -2,6 +2,8 @@ import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { InputError, type Where } from "./input-error.ts";
 import { checkLimit } from "./limits.ts";
 
+const NEWLINE = 10;
+
 const TROUBLES: Record<string, string> = {
   ENOENT: "there is no such file",
   ENOTDIR: "there is no such file",
@@ -41,6 +43,12 @@ export function readText(
   } catch (error) {
     throw unreadable(error, file, namedAt);
   }
+}
+
+export function countLineEnds(text: string, start = 0, end = text.length): number {
+  let count = 0;
+  for (let at = start; at < end; at++) if (text.charCodeAt(at) === NEWLINE) count++;
+  return count;
 }
 
 function readWithin(descriptor: number, checkSize: (bytes: number) => void): Buffer {

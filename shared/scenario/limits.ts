@@ -15,6 +15,7 @@ export const LIMITS = {
   queueDepth: { most: 50, of: "levels of queues" },
   nesting: { most: 120, of: "levels of nesting" },
   values: { most: 2_000_000, of: "values in a scenario" },
+  scenarioLines: { most: 1_000_000, of: "lines in a scenario file" },
   scenarioBytes: { most: 16 * MB, of: "bytes in a scenario file" },
   appsBytes: { most: 500 * MB, of: "bytes in a file of apps" },
   xmlElements: { most: 1_000_000, of: "XML elements, includes counted" },

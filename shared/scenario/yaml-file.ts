@@ -14,6 +14,7 @@ import {
   visit,
 } from "yaml";
 import { describePath, isMapping, type Locate, type Mapping, type Path } from "./draft.ts";
+import { countLineEnds } from "./files.ts";
 import { InputError, type Where } from "./input-error.ts";
 import { checkLimit, LIMITS } from "./limits.ts";
 
@@ -22,7 +23,7 @@ type Pairs = Map<unknown, Map<string, Pair>>;
 
 /** What is on the parser's stack beside the open collections. */
 const DOCUMENT_AND_SCALAR = 2;
-const VALUE_STARTS = new Set<CST.TokenType | null>([
+const VALUE_STARTS = new Set<CST.TokenType>([
   "scalar",
   "single-quoted-scalar",
   "double-quoted-scalar",
@@ -33,6 +34,8 @@ const VALUE_STARTS = new Set<CST.TokenType | null>([
 
 /** Parses a scenario, and keeps what is needed to find the line of any value in it. */
 export function parseYaml(text: string, file: string): { value: Mapping; locate: Locate } {
+  // The parser keeps an object for every line, even a blank one.
+  checkLimit("scenarioLines", countLineEnds(text), { file });
   const lineCounter = new LineCounter();
   const { document, second } = compose(text, { file }, { merge: true, uniqueKeys: false }, lineCounter);
   const lineAt = (offset: number | undefined) =>
@@ -85,10 +88,16 @@ function compose(
   return { document: first as Document.Parsed, second };
 }
 
+/** A dash, comma, anchor or other mark goes with a value, if only an empty one. So each kind of mark is a count of them too. */
 function countValues(text: string, where: Where): void {
-  let values = 0;
+  const counts = new Map<CST.TokenType, number>();
   for (const lexeme of new Lexer().lex(text)) {
-    if (VALUE_STARTS.has(CST.tokenType(lexeme))) checkLimit("values", ++values, where);
+    const type = CST.tokenType(lexeme);
+    if (type === null || type === "space") continue;
+    const kind = VALUE_STARTS.has(type) ? "scalar" : type;
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
+    checkLimit("values", count, where);
   }
 }
 

@@ -36,6 +36,8 @@ test.each([
     "values in a scenario",
   ],
   ["millions of values", `apps: [${"[],".repeat(3e6)}]`, "values in a scenario"],
+  ["millions of blank lines", `${"\n".repeat(16e6)}apps: []`, "lines in a scenario file"],
+  ["millions of commas", `apps: [${",".repeat(16e6)}]`, "values in a scenario"],
 ])("a scenario with %s is refused", (_, text, limit) => expectRefusal([], text, limit));
 
 test.each([
