@@ -37,7 +37,8 @@ export async function openRun(path: string): Promise<SavedRun> {
       `${folder} ${problem}. \`usurp run\` writes one, and so does \`usurp sim --out DIR\``,
     );
   }
-  const scenario = await loadScenario({ scenario: join(folder, SCENARIO_FILE) });
+  // It may be a run of `usurp up`.
+  const scenario = await loadScenario({ scenario: join(folder, SCENARIO_FILE) }, { standing: true });
   const snapshotFile = join(folder, SNAPSHOT_FILE);
   const snapshot = existsSync(snapshotFile) ? readFileSync(snapshotFile) : undefined;
   return { folder, scenario, wallMs: recordedWallMs(folder), snapshot };

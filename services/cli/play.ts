@@ -1,7 +1,7 @@
 /** What `run` and `sim` do alike, before and after the run itself. */
 
 import { InputError } from "../../shared/scenario/input-error.ts";
-import { loadScenario } from "../../shared/scenario/load.ts";
+import { type LoadOptions, loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import type { RunControls } from "../api/controls.ts";
 import type { Summary } from "../checker/summary.ts";
@@ -14,8 +14,12 @@ import { renderSummary } from "./summary.ts";
 import { note, printResult } from "./terminal.ts";
 
 /** Loads what the command line names, and says how it was read. */
-export async function loadAndNote(argument: string | undefined, flags: ScenarioFlags): Promise<Scenario> {
-  const scenario = await loadScenario(scenarioInput(argument, flags));
+export async function loadAndNote(
+  argument: string | undefined,
+  flags: ScenarioFlags,
+  options?: LoadOptions,
+): Promise<Scenario> {
+  const scenario = await loadScenario(scenarioInput(argument, flags), options);
   if (!flags.json) scenario.notes.forEach(note);
   return scenario;
 }

@@ -43,7 +43,9 @@ export async function up(argument: string | undefined, flags: UpCommandFlags): P
     throw new InputError("--allow-exec needs --hadoop, whose clients submit the commands");
   const nats = natsAccess(flags);
   const bare = argument === undefined && !flags.nodes && !flags.hadoopConf && !remote;
-  const loaded = await loadAndNote(argument, bare ? { ...flags, nodes: DEFAULT_NODES } : flags);
+  const loaded = await loadAndNote(argument, bare ? { ...flags, nodes: DEFAULT_NODES } : flags, {
+    standing: true,
+  });
   // A scenario's `until` and `expect` are for runs. This cluster stays up unless the command line says otherwise.
   const scenario = flags.until ? loaded : { ...loaded, untilMs: undefined, expect: undefined };
   const { out = runFolderFor(scenario.name) } = flags;

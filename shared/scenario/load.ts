@@ -8,6 +8,7 @@ import { draftOfInput, draftOfObject, NODES, namesNodeFile, type ScenarioInput }
 import { InputError } from "./input-error.ts";
 import type { Scenario } from "./model.ts";
 import { notesOnHadoop } from "./notes.ts";
+import { awaitAbsent, refuseAbsent } from "./resolve/absent.ts";
 import { checkExpectedNames } from "./resolve/expected-names.ts";
 import { memoryOf } from "./resolve/nodes.ts";
 import { checkSomeAppCanRun } from "./resolve/runnable.ts";
@@ -25,6 +26,11 @@ export { saveScenario } from "./save.ts";
 export { type ShippedScenario, shippedScenarios } from "./shipped.ts";
 export { toDocument } from "./to-document.ts";
 
+export interface LoadOptions {
+  /** For a cluster that stays up, whose faults and `expect` may name apps and nodes that come later. */
+  standing?: boolean;
+}
+
 const SLS_NODE: Resource = { memory: 10_240, vcores: 10 };
 
 function translated(written: Draft): HadoopReading {
@@ -40,17 +46,18 @@ export function parseScenario(plain: object): Scenario {
   const draft = withHadoop(written);
   const document = readPart(ScenarioDocument, draft);
   if (document.trace.length > 0) throw draft.error(["trace"], "needs loadScenario, which reads files");
-  return resolveScenario(draft, document, { written, withHadoop });
+  return resolveScenario(draft, document, { written, withHadoop, onAbsent: refuseAbsent(draft) });
 }
 
 /** Reads a scenario, Hadoop files, a trace and flags into one model. */
-export async function loadScenario(input: ScenarioInput): Promise<Scenario> {
-  return (await loadConfiguration(input)).scenario;
+export async function loadScenario(input: ScenarioInput, options?: LoadOptions): Promise<Scenario> {
+  return (await loadConfiguration(input, options)).scenario;
 }
 
 /** `loadScenario`, with the scheduling settings in Hadoop's files that have no effect. */
 export async function loadConfiguration(
   input: ScenarioInput,
+  { standing }: LoadOptions = {},
 ): Promise<{ scenario: Scenario; ignored: Ignored[] }> {
   const written = draftOfInput(input);
   const { draft, ignored, notes } = translated(written);
@@ -71,9 +78,10 @@ export async function loadConfiguration(
     ...new Set([...document.scheduler.sharedLabels, ...(nodeList?.sharedLabels ?? [])]),
   ];
 
-  const scenario = resolveScenario(draft, document, { written, withHadoop }, trace);
+  const onAbsent = standing ? awaitAbsent(notes) : refuseAbsent(draft);
+  const scenario = resolveScenario(draft, document, { written, withHadoop, onAbsent }, trace);
   checkSomeAppCanRun(draft, scenario);
-  checkExpectedNames(draft, scenario);
+  checkExpectedNames(draft, scenario, onAbsent);
   if (trace) scenario.trace = originOf(draft, trace);
   if (document.sources) scenario.sources = readSavedSources(document.sources, scenario.sources);
   const found = [notesOnHadoop(scenario, ignored), notes, nodeList?.notes ?? [], trace?.notes ?? []];

@@ -3,6 +3,7 @@ import { type Draft, isMapping, type Path } from "../draft.ts";
 import { quote } from "../input-error.ts";
 import type { Scenario } from "../model.ts";
 import { suggest } from "../suggest.ts";
+import type { OnAbsent } from "./absent.ts";
 import { allQueues } from "./queues.ts";
 
 type Check = (name: string, at: Path) => void;
@@ -20,17 +21,17 @@ function queueCheck(draft: Draft, { scheduler, revisions }: Scenario): Check {
 }
 
 /** With no apps of its own, a scenario may be waiting for any. */
-function appCheck(draft: Draft, { apps }: Scenario): Check {
+function appCheck({ apps }: Scenario, onAbsent: OnAbsent): Check {
   const names = new Set(apps.map(({ name }) => name));
   return (name, at) => {
     if (names.size === 0 || names.has(name) || names.has(name.replace(/#\d+$/, ""))) return;
-    throw draft.error(at, `there is no app ${quote(name)}; ${suggest(name, [...names])}`);
+    onAbsent(at, `app ${quote(name)}`, suggest(name, [...names]));
   };
 }
 
-export function checkExpectedNames(draft: Draft, scenario: Scenario): void {
+export function checkExpectedNames(draft: Draft, scenario: Scenario, onAbsent: OnAbsent): void {
   if (!scenario.expect && !scenario.faults.some(({ when }) => when)) return;
-  const [queue, app] = [queueCheck(draft, scenario), appCheck(draft, scenario)];
+  const [queue, app] = [queueCheck(draft, scenario), appCheck(scenario, onAbsent)];
   const keysAt = (at: Path) => Object.keys(draft.get(at) ?? {});
   const checkValue = (at: Path, check: Check) => {
     const name = draft.get(at);

@@ -4,6 +4,7 @@ import type { FaultInput } from "../schema/faults.ts";
 import { readPart } from "../schema/fields.ts";
 import { preemption, scheduler } from "../schema/settings.ts";
 import { suggest } from "../suggest.ts";
+import { type OnAbsent, refuseAbsent } from "./absent.ts";
 import type { NodeNamer } from "./nodes.ts";
 import { resolveRevision } from "./revision.ts";
 
@@ -71,7 +72,12 @@ function checkTiming(draft: Draft, at: Path, fault: FaultInput) {
 }
 
 /** With no nodes or no apps of its own, a scenario may be waiting for any. */
-export function checkTargets(draft: Draft, { faults, apps, cluster }: Scenario, nodeNames: Set<string>) {
+export function checkTargets(
+  draft: Draft,
+  { faults, apps, cluster }: Scenario,
+  nodeNames: Set<string>,
+  onAbsent: OnAbsent,
+) {
   const known: Record<string, Set<string>> = {
     nm: nodeNames,
     am: new Set(apps.map(({ name }) => name)),
@@ -84,10 +90,8 @@ export function checkTargets(draft: Draft, { faults, apps, cluster }: Scenario, 
       const names = known[kind];
       if (!names?.size || names.has(name)) continue;
       const choices = [...names].map((other) => `${kind}:${other}`);
-      throw draft.error(
-        ["faults", index, "target"],
-        `there is no ${target}; ${suggest(target ?? "", choices)}`,
-      );
+      const absent = kind === "rm" ? refuseAbsent(draft) : onAbsent;
+      absent(["faults", index, "target"], `${kind}:${name}`, suggest(`${kind}:${name}`, choices));
     }
   });
 }

@@ -4,6 +4,7 @@ import { checkLimit } from "../limits.ts";
 import type { Expectations, Scenario, Source } from "../model.ts";
 import type { ScenarioDocument } from "../schema/document.ts";
 import type { Trace } from "../traces/trace.ts";
+import type { OnAbsent } from "./absent.ts";
 import { inSubmissionOrder, resolveApps } from "./apps.ts";
 import { checkTargets, type RefreshContext, resolveFaults } from "./faults.ts";
 import { NodeNamer } from "./nodes.ts";
@@ -14,7 +15,7 @@ import { tracedApps } from "./traced-apps.ts";
 export function resolveScenario(
   draft: Draft,
   document: ScenarioDocument,
-  context: RefreshContext,
+  { onAbsent, ...context }: RefreshContext & { onAbsent: OnAbsent },
   trace?: Trace,
 ): Scenario {
   const { name, description, seed, untilMs, policy, expect } = document;
@@ -57,7 +58,7 @@ export function resolveScenario(
   const apps = trace ? [...own, ...tracedApps(draft, document, trace, scenario)] : own;
   checkLimit("apps", apps.length);
   scenario.apps = inSubmissionOrder(apps);
-  checkTargets(draft, scenario, namer.names);
+  checkTargets(draft, scenario, namer.names, onAbsent);
   return scenario;
 }
 

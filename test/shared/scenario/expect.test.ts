@@ -49,3 +49,18 @@ test("a queue that can be created on the fly may be expected", async () => {
   const scenario = await load("expect: { queues: { root.users.ann: { usedMb: 1GB } } }", base);
   expect(scenario.expect.summary).toEqual({ queues: { "root.users.ann": { usedMb: 1024 } } });
 });
+
+test("a cluster that stays up waits for apps and nodes, but not for RMs or queues", async () => {
+  const standing = (line) =>
+    loadScenario({ scenario: files({ "s.yaml": BASE + line })("s.yaml") }, { standing: true });
+  const { notes } =
+    await standing(`faults: [{ when: { type: app, name: elt }, do: partition, target: "am:elt", from: "nm:n3" }]
+expect: { jobs: { elt: { attempts: 1 } } }`);
+  expect(notes).toEqual([
+    "There is no am:elt yet. If none is to come, did you mean am:etl?",
+    "There is no nm:n3 yet. If none is to come, did you mean nm:n1?",
+    'There is no app "elt" yet. If none is to come, did you mean etl?',
+  ]);
+  expect(await refusal(standing('faults: [{ at: 1s, do: kill, target: "rm:2" }]'))).toContain("no rm:2");
+  expect(await refusal(standing(when("type: container, queue: root.bach")))).toContain("did you mean root.batch?");
+});

@@ -65,6 +65,17 @@ test("apps are submitted, faults injected and nodes joined while the cluster sta
   expect(await cluster.stop()).toMatchObject({ ...CLEAN, mode: "up", apps: { submitted: 2, failed: 1 } });
 });
 
+test("a fault waits for an app that is submitted later, and the run can be checked again", async () => {
+  const faults = [
+    { when: { type: "app", name: "late", state: "RUNNING" }, do: "killApp", target: "am:late" },
+  ];
+  const cluster = await startUp({ cluster: { nodes: "2x4GB" }, apps: [{}], faults }, ["--speed", "10"]);
+  await cluster.ask("submit", "--name", "late", "--duration", "forever");
+  await until(cluster, { progress: { apps: { killed: 1 } } });
+  expect(await cluster.stop()).toMatchObject({ ...CLEAN, jobs: { late: { state: "KILLED" } } });
+  expect((await usurp(["check", "run"], { cwd: cluster.cwd })).exitCode).toBe(0);
+});
+
 test("nodes keep the scenario's order, and a vast body is refused before it is sent", async () => {
   const nodes = [
     { count: 11, memory: "4GB" },
