@@ -60,7 +60,11 @@ export async function probeScenario(base: Scenario, { out, ...controls }: ProbeC
   const tried = trials.flatMap((trial, index) =>
     trial.skipped ? [] : { trial, folder: folderFor(index, trial.queue) },
   );
-  const jobs = tried.map(({ trial, folder }) => () => ({ scenario: trial.scenario(), out: folder }));
+  const jobs = tried.map(({ trial, folder }) => () => ({
+    scenario: trial.scenario(),
+    out: folder,
+    probing: true,
+  }));
   const outcomes = await simulateEach(jobs, controls);
   const played = new Map(
     outcomes.map((outcome, index) => [tried[index]?.trial, { ...outcome, folder: tried[index]?.folder }]),

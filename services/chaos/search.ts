@@ -3,15 +3,15 @@ import { readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { Pool } from "../../shared/pool.ts";
 import { FINDINGS } from "../../shared/protocol/rule-names.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import type { ScenarioInput } from "../../shared/scenario/load.ts";
 import type { Verdict } from "../checker/summary.ts";
 import { claimFolder } from "../cluster/run-folder.ts";
-import { simulateScenario } from "../cluster/simulate.ts";
 import { loadPolicy } from "../rm/policies/load.ts";
 import type { PairCounts } from "./coverage.ts";
-import { type Lane, liveLane, simulatedLane, workerLane } from "./lanes.ts";
+import { type Brief, type Lane, liveLane, simulatedLane } from "./lanes.ts";
 import { type Planner, planner } from "./plan.ts";
 import { postMortem, type Shrunk } from "./post-mortem.ts";
 import { RACES } from "./races.ts";
@@ -83,17 +83,17 @@ export async function searchChaos(options: ChaosOptions): Promise<ChaosResult> {
   const unclaim = out === undefined ? undefined : claimFolder(out);
   const stemOf = (seed: number) => join(out ?? "", `seed-${seed}`);
   try {
+    const tally = emptyTally();
+    const pool = new Pool<number[], Tally>(dealer(tally, firstSeed, options), signal);
     const count = Math.min(seeds, jobs ?? availableParallelism());
     const inThread =
       !live && (count === 1 || (jobs === undefined && !input.scenario && seeds < SEEDS_WORTH_A_WORKER));
-    const lanes = Array.from({ length: inThread ? 1 : count }, () => {
-      if (live) return liveLane(plan, failOn, { speed: speed ?? LIVE_SPEED, signal, folderOf: stemOf });
-      if (!inThread) return workerLane({ input, failOn }, signal);
-      return simulatedLane(plan, failOn, (scenario, { onEvent }) =>
-        simulateScenario(scenario, { onEvent, signal }),
-      );
-    });
-    const tally = await spread(lanes, firstSeed, options);
+    for (let added = 0; added < (inThread ? 1 : count); added++) {
+      if (live) pool.addLane(liveLane(plan, failOn, { speed: speed ?? LIVE_SPEED, folderOf: stemOf }));
+      else if (inThread) pool.addLane(simulatedLane(plan, failOn));
+      else pool.addThread("dist/chaos-worker.js", { input, failOn } satisfies Brief);
+    }
+    await pool.finish();
     const failures = await examine(tally, plan, stemOf, options);
     const { runs, findings, pairs: lifecycles } = tally;
     const races = Object.fromEntries(Object.keys(RACES).map((race) => [race, tally.races[race] ?? 0]));
@@ -107,31 +107,19 @@ export async function searchChaos(options: ChaosOptions): Promise<ChaosResult> {
 }
 
 /** Hands out the seeds in order, in batches that take each lane about the same short time. */
-async function spread(
-  lanes: Lane[],
-  firstSeed: number,
-  { seeds, bail, signal, onProgress }: ChaosOptions,
-): Promise<Tally> {
-  const tally = emptyTally();
+function dealer(tally: Tally, firstSeed: number, { seeds, bail, onProgress }: ChaosOptions) {
   let handedOut = 0;
-  const drive = async (lane: Lane) => {
+  return async (lane: Lane, signal: AbortSignal) => {
     let size = 1;
-    while (handedOut < seeds && !signal?.aborted && !(bail && tally.failures.length > 0)) {
+    while (handedOut < seeds && !signal.aborted && !(bail && tally.failures.length > 0)) {
       const batch = Array.from({ length: Math.min(size, seeds - handedOut) }, () => firstSeed + handedOut++);
       const startedMs = performance.now();
-      addTo(tally, await lane.run(batch));
+      addTo(tally, await lane(batch, { signal }));
       size = performance.now() - startedMs < BATCH_WALL_MS ? size + 1 : Math.ceil(size / 2);
       onProgress?.({ runs: tally.runs, failures: tally.failures.length, shrinking: undefined });
       await setImmediate();
     }
   };
-  try {
-    await Promise.all(lanes.map(drive));
-  } finally {
-    handedOut = seeds;
-    await Promise.all(lanes.map((lane) => lane.close?.()));
-  }
-  return tally;
 }
 
 async function examine(

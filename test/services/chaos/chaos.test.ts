@@ -54,6 +54,16 @@ test("a policy that throws is a failure, and not the end of the search", async (
   expect((await chaos(cwd, ...failures[2].replay.split(" ").slice(2))).failures).toMatchObject([{ seed: 3 }]);
 });
 
+test("a policy that ends its worker thread ends the search, with a message", async () => {
+  const cwd = scratch({ "bad.mjs": EXAMPLE.replace("round() {", "round() { process.exit(0);") });
+  expect(await usurp(["chaos", "--set", "policy=./bad.mjs", "--seeds=4", "--jobs=2"], { cwd })).toMatchObject(
+    {
+      exitCode: 3,
+      stderr: expect.stringContaining("a worker thread exited"),
+    },
+  );
+});
+
 test.each([
   [["--fail-on=loops"], "Choose from loop"],
   [["--set=policy=./nowhere.mjs"], "nowhere.mjs"],

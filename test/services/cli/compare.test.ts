@@ -3,6 +3,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkRun, compare, probe } from "../../../services/api/index.ts";
+import { runJob } from "../../../services/api/simulation-job.ts";
+import { CLAIMANT } from "../../../services/checker/probe/trials.ts";
+import { parseScenario } from "../../../shared/scenario/load.ts";
 import { scratch, usurp } from "../../support/cli.ts";
 
 const SCENARIO = `
@@ -155,6 +158,13 @@ describe("the probe", () => {
   test("needs nodes", async () => {
     await expect(probe({ scenario: {} })).rejects.toThrow(/no nodes; add --nodes/);
   });
+});
+
+test("only a probe's run is timed for a claimant", async () => {
+  const apps = [{ name: CLAIMANT, tasks: [{ count: 2, duration: "5s" }] }];
+  const job = { scenario: parseScenario({ cluster: { nodes: "1x8GB" }, apps }) };
+  expect((await runJob(job, {})).claim).toBeUndefined();
+  expect((await runJob({ ...job, probing: true }, {})).claim.containers).toBe(3);
 });
 
 describe("on worker threads", () => {
