@@ -12,6 +12,9 @@ export const WARM_UP = "warm-up";
 
 const FAIR_SCHEDULER = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 
+/** A few runs at random phases of the preemption monitor can all fall alike, so both sides spread theirs evenly. */
+export const phaseOf = (seed: number, seeds: number) => (seed - 0.5) / seeds;
+
 export async function writeConf(
   folder: string,
   { keys, allocations }: Pick<Workload, "keys" | "allocations">,

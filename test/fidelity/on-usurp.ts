@@ -1,13 +1,12 @@
 /** usurp's side of a comparison. */
 import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
-import { digestOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
+import { digestOf, phaseOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
 import { compareFigure, FIGURES, figuresOf, spreadOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { workloadNamed } from "./workloads/index.ts";
 
 const SEEDS = 12;
-/** Hadoop's runs begin at any phase of the preemption monitor, so the seeds are spread over its period. */
 const MONITOR_MS = 3000;
 /** SLS's logs show each container held for a heartbeat more than its task's time. */
 const SLS_EXTRA_MS = 1000;
@@ -23,7 +22,7 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTa
   }));
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
-    const shiftMs = Math.floor(((seed - 0.5) / seeds) * MONITOR_MS);
+    const shiftMs = Math.floor(phaseOf(seed, seeds) * MONITOR_MS);
     const apps = scenario.apps.map((app) => ({ ...app, atMs: app.atMs + shiftMs }));
     const untilMs = scenario.untilMs && scenario.untilMs + shiftMs;
     const summary = await simulateScenario({ ...scenario, seed, apps, untilMs }, {});

@@ -14,6 +14,7 @@ import {
   type Fixture,
   fixturePath,
   measureOnHadoop,
+  phaseOf,
   readFixture,
   writeFixture,
 } from "./harness.ts";
@@ -38,6 +39,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const measure = values.sls ? measureOnSls : measureOnHadoop;
+const runs = Number(values.runs);
 const root = values.keep ? resolve(values.keep) : temporaryFolder();
 
 async function openFixture(name: string) {
@@ -51,7 +53,7 @@ async function openFixture(name: string) {
 
 const all = values.sls ? ON_SLS : Object.keys(WORKLOADS);
 const subjects = await Promise.all((positionals.length > 0 ? positionals : all).map(openFixture));
-const missing = Array.from({ length: Number(values.runs) }, (_, index) => index + 1).flatMap((seed) =>
+const missing = Array.from({ length: runs }, (_, index) => index + 1).flatMap((seed) =>
   subjects
     .filter(({ fixture }) => fixture.runs.every((run) => run.seed !== seed))
     .map((one) => ({ ...one, seed, tries: 0 })),
@@ -68,7 +70,7 @@ async function work() {
     // A kept run is also a sample of what an operator can save: the log and the REST replies.
     const rest = Boolean(values.keep);
     try {
-      const run = await measure(workload, folder, { seed, rest, giveUpAtLagMs: LAG_LIMIT_MS });
+      const run = await measure(workload, folder, { seed, phase: phaseOf(seed, runs), rest, giveUpAtLagMs: LAG_LIMIT_MS });
       if (run.maxLagMs > LAG_LIMIT_MS) throw Object.assign(new Error("lagged"), { exitCode: LAGGED });
       fixture.runs.push(run);
       await writeFixture(key, fixture);

@@ -113,9 +113,15 @@ public final class Driver {
   }
 
   void jobEnded() {
-    // The random wait puts time zero at any phase of the ResourceManager's own timers.
-    if (!begun) after(REPORTED_MS + random.nextInt(3000), this::begin);
+    if (!begun) after(REPORTED_MS, () -> after(untilZeroMs(), this::begin));
     else if (++ended == jobs.size()) after(REPORTED_MS, this::finish);
+  }
+
+  /** Puts time zero at the plan's phase of the preemption monitor, or else at any phase of the timers. */
+  private long untilZeroMs() throws Exception {
+    long anyMs = random.nextInt(3000);
+    if (!plan.has("phase")) return anyMs;
+    return Release.untilMonitorPhaseMs(rm.getResourceScheduler(), plan.get("phase").asDouble()).orElse(anyMs);
   }
 
   private void launcherHeard(AMLauncherEvent event) throws Exception {

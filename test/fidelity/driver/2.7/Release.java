@@ -1,3 +1,4 @@
+import java.util.Optional;
 import org.apache.hadoop.yarn.api.records.ApplicationAttemptId;
 import org.apache.hadoop.yarn.api.records.Container;
 import org.apache.hadoop.yarn.api.records.NodeId;
@@ -8,6 +9,7 @@ import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler;
 
 /** The calls that differ from one Hadoop release to another, for 2.7. */
 final class Release {
@@ -31,6 +33,11 @@ final class Release {
   static void addStatus(RegisterNodeManagerRequest request, NodeStatus status) {}
 
   static void addUtilization(NodeStatus status) {}
+
+  /** Its monitor sleeps between rounds, and so keeps no phase. */
+  static Optional<Long> untilMonitorPhaseMs(ResourceScheduler scheduler, double phase) {
+    return Optional.empty();
+  }
 
   static void label(RMContext context, NodeId node, String label) {
     throw new UnsupportedOperationException("The driver sets labels only on Hadoop 3.4.");
