@@ -9,10 +9,7 @@ import { WORKLOADS } from "./workloads/index.ts";
 const KNOWN_MISSES = [
   "capacity-priority preempted",
   "unseen-reclaim preempted",
-  "fresh-fair meanJobMs",
   "sls/capacity-priority preempted",
-  "sls/held-out-fair preempted",
-  "sls/fresh-fair makespanMs",
 ];
 const newMisses = (key, figures) =>
   figures.filter(({ figure, agrees }) => !agrees && !KNOWN_MISSES.includes(`${key} ${figure}`));

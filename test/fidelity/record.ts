@@ -70,7 +70,12 @@ async function work() {
     // A kept run is also a sample of what an operator can save: the log and the REST replies.
     const rest = Boolean(values.keep);
     try {
-      const run = await measure(workload, folder, { seed, phase: phaseOf(seed, runs), rest, giveUpAtLagMs: LAG_LIMIT_MS });
+      const run = await measure(workload, folder, {
+        seed,
+        phase: phaseOf(seed, runs),
+        rest,
+        giveUpAtLagMs: LAG_LIMIT_MS,
+      });
       if (run.maxLagMs > LAG_LIMIT_MS) throw Object.assign(new Error("lagged"), { exitCode: LAGGED });
       fixture.runs.push(run);
       await writeFixture(key, fixture);

@@ -8,6 +8,7 @@ import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../.
 import { plus } from "../measure.ts";
 import type { AskerViews, ChildViews } from "../views.ts";
 import type { Askers, AskKind } from "./askers.ts";
+import type { Demands } from "./demands.ts";
 import type { Earmarks } from "./earmarks.ts";
 import { hasQuotaFor, isLarge } from "./reserving.ts";
 import { roomForAms } from "./shares.ts";
@@ -16,6 +17,7 @@ import type { Starvation } from "./starvation.ts";
 export interface FairState {
   readonly cluster: Cluster;
   readonly starvation: Starvation;
+  readonly demands: Demands;
   readonly earmarks: Earmarks;
   readonly children: ChildViews;
   readonly askers: AskerViews<Askers>;
@@ -74,6 +76,7 @@ export class Assigner {
 
   private toLeaf(leaf: Queue): Assignment {
     for (const account of this.state.askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
+      if (this.state.demands.seemsMet(account)) continue;
       const assignment = this.toApp(account);
       if (assignment) return assignment;
     }

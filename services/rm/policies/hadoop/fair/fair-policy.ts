@@ -7,6 +7,7 @@ import { AskerViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
 import { Askers } from "./askers.ts";
 import { Assigner, type FairState, isWaiting } from "./assigner.ts";
+import { Demands } from "./demands.ts";
 import { Earmarks } from "./earmarks.ts";
 import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
@@ -16,6 +17,7 @@ import { isNothing, Starvation } from "./starvation.ts";
 export class FairPolicy implements Policy, FairState {
   readonly cluster: Cluster;
   readonly starvation = new Starvation();
+  readonly demands = new Demands();
   readonly earmarks = new Earmarks();
   readonly children: ChildViews;
   readonly askers: AskerViews<Askers>;
@@ -69,12 +71,14 @@ export class FairPolicy implements Policy, FairState {
   }
 
   round(): void {
+    this.demands.update();
     this.preemptor.round();
   }
 
   accountChanged(account: AppAccount): void {
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
+    this.demands.accountChanged(account);
     this.preemptor.due.accountChanged(account);
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);
   }
@@ -94,7 +98,7 @@ export class FairPolicy implements Policy, FairState {
   }
 
   private get version(): number {
-    return this.cluster.version + this.starvation.version;
+    return this.cluster.version + this.starvation.version + this.demands.version;
   }
 
   /** This goes ahead of the queues' order, of a reservation, and of the limit on one heartbeat's grants. */

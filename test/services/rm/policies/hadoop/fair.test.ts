@@ -27,6 +27,14 @@ test.each([
   );
 });
 
+test("a new AM, and then its first tasks, each wait for an update to count their demand", async () => {
+  const { grants } = await run({
+    scheduler: fair({ a: {} }, { fair: { updateInterval: "5s" } }),
+    apps: [{ name: "job", queue: "a", at: "1s", tasks: [forever(2)] }],
+  });
+  expect(grants("job").map(({ t }) => Math.floor(t / 1000))).toEqual([5, 10, 10]);
+});
+
 test("preemption restores only the threshold's part of the fair share", async () => {
   const { gb } = await run({
     scheduler: fair({ a: {}, b: { timeouts: "5s", threshold: 0.5 } }),
