@@ -1,5 +1,6 @@
 import type { Listener } from "../actor.ts";
 import type { Edge } from "../edge/edge.ts";
+import { LongList } from "./long-list.ts";
 
 export interface Beater {
   readonly phaseMs: number;
@@ -11,7 +12,7 @@ export interface Beater {
 /** All who beat with one period, in order of phase. A cursor goes round once in each period. */
 export class Ring {
   readonly periodMs: number;
-  readonly beaters: Beater[] = [];
+  readonly #beaters = new LongList<Beater>();
   #lapStartMs = 0;
   #cursor = 0;
 
@@ -20,9 +21,9 @@ export class Ring {
   }
 
   get nextMs(): number {
-    const { beaters } = this;
-    if (this.#cursor < beaters.length) return this.#lapStartMs + (beaters[this.#cursor]?.phaseMs ?? 0);
-    return this.#lapStartMs + this.periodMs + (beaters[0]?.phaseMs ?? Infinity);
+    const beaters = this.#beaters;
+    if (this.#cursor < beaters.length) return this.#lapStartMs + beaters.at(this.#cursor).phaseMs;
+    return beaters.length > 0 ? this.#lapStartMs + this.periodMs + beaters.at(0).phaseMs : Infinity;
   }
 
   add(beater: Beater, nowMs: number): void {
@@ -31,13 +32,14 @@ export class Ring {
       this.#cursor = 0;
     }
     const index = this.#firstAfter(beater.phaseMs);
-    this.beaters.splice(index, 0, beater);
+    this.#beaters.insert(index, beater);
     if (index < this.#cursor || this.#lapStartMs + beater.phaseMs < nowMs) this.#cursor++;
   }
 
   remove(beater: Beater): void {
-    const index = this.beaters.lastIndexOf(beater, this.#firstAfter(beater.phaseMs) - 1);
-    this.beaters.splice(index, 1);
+    let index = this.#firstAfter(beater.phaseMs) - 1;
+    while (this.#beaters.at(index) !== beater) index--;
+    this.#beaters.remove(index);
     if (index < this.#cursor) this.#cursor--;
   }
 
@@ -46,13 +48,14 @@ export class Ring {
    * A day of 600 NMs goes round this loop 52 million times.
    */
   skipQuiet(beforeMs: number): boolean {
-    const { beaters, periodMs } = this;
+    const beaters = this.#beaters;
+    const { periodMs } = this;
     let lapStartMs = this.#lapStartMs;
     let cursor = this.#cursor;
     let due = false;
     for (;;) {
       const wraps = cursor === beaters.length;
-      const beater = beaters[wraps ? 0 : cursor] as Beater;
+      const beater = beaters.at(wraps ? 0 : cursor);
       const atMs = lapStartMs + beater.phaseMs + (wraps ? periodMs : 0);
       if (atMs >= beforeMs) break;
       if (wraps) {
@@ -70,15 +73,15 @@ export class Ring {
 
   /** Takes the beat that `skipQuiet` stopped at. */
   take(): Beater {
-    return this.beaters[this.#cursor++] as Beater;
+    return this.#beaters.at(this.#cursor++);
   }
 
   #firstAfter(phaseMs: number): number {
     let low = 0;
-    let high = this.beaters.length;
+    let high = this.#beaters.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
-      if ((this.beaters[middle] as Beater).phaseMs <= phaseMs) low = middle + 1;
+      if (this.#beaters.at(middle).phaseMs <= phaseMs) low = middle + 1;
       else high = middle;
     }
     return low;
