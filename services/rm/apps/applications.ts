@@ -8,6 +8,7 @@ import type { ActiveRm } from "../active-rm.ts";
 import { appReport, finalReport } from "../server/reports.ts";
 import { App, type Outcome } from "./app.ts";
 import { recordOf } from "./intake.ts";
+import { Listing } from "./listing.ts";
 
 /** As many as YARN remembers by default. */
 const REPORTS_KEPT = 1000;
@@ -18,6 +19,8 @@ export class Applications {
   readonly reports = new Map<string, ApplicationReport>();
   /** Counts even those whose reports have been dropped. */
   readonly ended: Partial<Record<AppState, number>> = {};
+  /** Every app that has a report, live or ended. */
+  readonly listing = new Listing((id) => this.#byId.has(id) || this.reports.has(id));
   readonly #rm: ActiveRm;
   readonly #byId = new Map<string, App>();
   #idsIssued = 0;
@@ -65,6 +68,7 @@ export class Applications {
 
   #register(app: App): void {
     this.#byId.set(app.id, app);
+    this.listing.add(app.id);
     if (!app.record.rejection) this.#rm.admission.enter(app);
   }
 
@@ -90,6 +94,7 @@ export class Applications {
     for (const report of durable.all("report").sort((a, b) => (a.endedMs ?? 0) - (b.endedMs ?? 0))) {
       const { applicationId: app, name, queue, user, state, finalStatus, diagnostics } = report;
       this.#archive(report);
+      this.listing.add(app);
       context.emit({ type: "app", app, name, queue, user, state, finalStatus, diagnostics });
     }
     for (const record of durable.all("app").sort((a, b) => a.order - b.order)) {

@@ -7,6 +7,8 @@ import type { Node } from "../ledger/node.ts";
 
 /** Which nodes there are, and what follows when one changes state. */
 export class Nodes {
+  /** Every host that has ever registered, in that order. */
+  readonly names: string[] = [];
   readonly #rm: ActiveRm;
   /** The latest record of each host, active or not. */
   readonly #byName = new Map<string, Node>();
@@ -39,6 +41,7 @@ export class Nodes {
     this.#byAddress.delete(node.address);
     node.address = address;
     node.life = life;
+    if (!this.#byName.has(node.id)) this.names.push(node.id);
     this.#byName.set(node.id, node);
     this.#byAddress.set(address, node);
   }

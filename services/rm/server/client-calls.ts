@@ -1,8 +1,8 @@
-import { byNumberedName } from "../../../shared/format/names.ts";
 import type { clientToRm } from "../../../shared/protocol/calls/client-to-rm.ts";
 import { Refusal } from "../../../shared/protocol/errors.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
 import type { RequestBody } from "../../../shared/protocol/messages.ts";
+import type { AppState } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import { maxAllocation } from "../apps/sizes.ts";
@@ -33,21 +33,20 @@ export const clientCalls: Handlers<typeof clientToRm> = {
   },
 
   getApplications(rm, { body: { states, after = "", limit = PAGE_SIZE } }, answer) {
-    const { reports } = rm.apps;
-    const stateById = new Map(Array.from(rm.apps.all(), (app) => [app.id, shownState(app)]));
-    for (const [id, { state }] of reports) stateById.set(id, state);
-    const ids: string[] = [];
-    for (const [id, state] of stateById) {
-      if (byNumberedName(id, after) > 0 && (states?.includes(state) ?? true)) ids.push(id);
+    const applications: ApplicationReport[] = [];
+    for (const id of rm.apps.listing.after(after)) {
+      if (states && !states.includes(stateOf(rm, id))) continue;
+      if (applications.length === limit) return answer({ applications, more: true });
+      applications.push(reportOf(rm, id));
     }
-    const page = ids.sort(byNumberedName).slice(0, limit);
-    answer({ applications: page.map((id) => reportOf(rm, id)), more: ids.length > limit });
+    answer({ applications, more: false });
   },
 
   /** A node keeps its place in the list for good. */
   getClusterNodes({ nodes }, { body: { nodeId, offset = 0, limit = PAGE_SIZE } }, answer) {
-    const all = [...nodes.all()].filter(({ id }) => nodeId === undefined || id === nodeId);
-    answer({ nodes: all.slice(offset, offset + limit).map(nodeReport), more: all.length > offset + limit });
+    const names = nodeId === undefined ? nodes.names : [nodeId];
+    const page = names.slice(offset, offset + limit).flatMap((name) => nodes.get(name) ?? []);
+    answer({ nodes: page.map(nodeReport), more: names.length > offset + limit });
   },
 
   getCluster(rm, _request, answer) {
@@ -105,6 +104,12 @@ function reportOf({ apps }: ActiveRm, id: string): ApplicationReport {
   const report = apps.report(id);
   if (!report) throw new Refusal("ApplicationNotFoundException", `There is no app ${id}`);
   return report;
+}
+
+/** Cheaper than a live app's whole report. */
+function stateOf(rm: ActiveRm, id: string): AppState {
+  const app = rm.apps.get(id);
+  return app && !rm.apps.reports.has(id) ? shownState(app) : reportOf(rm, id).state;
 }
 
 /** Undefined, so that the caller tries again, while a new RM is still hearing from its nodes. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Listing } from "../../../services/rm/apps/listing.ts";
 import { allApplications, allNodes } from "../../../shared/protocol/pages.ts";
 import { RmRig } from "../../support/rm-rig.ts";
 
@@ -21,6 +22,34 @@ test.each([
     expect(listed.map(({ applicationId }) => ids.indexOf(applicationId))).toEqual(kept);
   },
 );
+
+test("a new RM lists the apps that had ended among the others", async () => {
+  const rig = new RmRig();
+  const ids = [1, 2, 3].map((number) => `application_1_000${number}`);
+  for (const applicationId of ids) rig.submit({ applicationId });
+  rig.admin("forceKillApplication", { applicationId: ids[1] });
+  rig.restart();
+  rig.advance(60_000);
+  const listed = await allApplications(async (call, body) => rig.admin(call, { ...body, limit: 1 }));
+  expect(listed.map(({ applicationId }) => applicationId)).toEqual(ids);
+});
+
+test("a page looks at no id outside it, and an id that is forgotten and comes back is listed once", () => {
+  const known = new Set();
+  let looks = 0;
+  const listing = new Listing((id) => ++looks && known.has(id));
+  for (let number = 0; number < 10_000; number++) {
+    known.add(`${number}`).delete(`${number - 1000}`);
+    listing.add(`${number}`);
+  }
+  looks = 0;
+  const [first, second] = listing.after("9499");
+  expect([first, second, looks]).toEqual(["9500", "9501", 2]);
+
+  known.add("8999");
+  listing.add("8999");
+  expect([...listing.after("")]).toEqual(Array.from({ length: 1001 }, (_, index) => `${8999 + index}`));
+});
 
 test("the nodes are listed whole, a page at a time, or one by its name", async () => {
   const rig = new RmRig();
