@@ -16,6 +16,7 @@ import nats.errors
 
 JOB = json.loads(os.environ["USURP_JOB"])
 GROUPS = JOB["tasks"]
+RACKS = {entry["host"]: entry["rack"] for entry in JOB["racks"]}
 SPEED = float(os.environ["USURP_SPEED"])
 HEARTBEAT_S = int(os.environ["USURP_HEARTBEAT_MS"]) / 1000
 TIMEOUT_S = 0.5
@@ -31,7 +32,7 @@ def rows(index, count):
     """The ask for one group. Its index is its allocationRequestId, so no two sizes share a row."""
     group = GROUPS[index]
     named = group.get("require") or group.get("prefer") or []
-    racks = [JOB["racks"][place] for place in named if place in JOB["racks"]]
+    racks = [RACKS[place] for place in named if place in RACKS]
     for place in dict.fromkeys([*named, *racks, "*"]):
         yield {
             "priority": group.get("priority", 0),

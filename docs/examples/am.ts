@@ -9,7 +9,7 @@ import {
   type Context,
   isBlameless,
   type Job,
-  placesOf,
+  placesIn,
   runOutsideAm,
   type TaskGroup,
 } from "usurp/am";
@@ -24,13 +24,14 @@ interface Task {
 }
 
 function createAm(context: Context, job: Job): AmClient {
+  const placesOf = placesIn(job);
   const waiting: Task[] = [];
   const running = new Map<string, Task>();
   const saving = new Set<string>();
 
   const wait = (task: Task) => {
     waiting.push(task);
-    task.ask.add(1, placesOf(task.group, job));
+    task.ask.add(1, placesOf(task.group));
   };
   const stop = (id: string) => {
     const task = running.get(id);
@@ -75,7 +76,7 @@ function createAm(context: Context, job: Job): AmClient {
       if (!task || client.isWarned(container.id) || isEvicted()) return;
       waiting.splice(waiting.indexOf(task), 1);
       running.set(container.id, task);
-      ask.fill(placesOf(task.group, job));
+      ask.fill(placesOf(task.group));
       const { durationMs, checkpoint } = task.group;
       client.launch(container, { kind: "task", task: task.name, durationMs, checkpoint });
     },

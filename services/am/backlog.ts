@@ -4,7 +4,7 @@ import type { Job, TaskGroup } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { Ask, AskTable } from "./asks.ts";
 import { Earliest } from "./earliest.ts";
-import { placesOf } from "./places.ts";
+import { placesIn } from "./places.ts";
 
 /** A task that has had a container. The others are only a count in their group. */
 export interface Task {
@@ -59,9 +59,10 @@ export class Backlog {
     this.#context = context;
     this.#job = job;
     const pools = new Map<string, Pool>();
+    const placesOf = placesIn(job);
     this.groups = job.tasks.map((spec, index) => {
       const pool = this.#poolFor(spec, pools, asks);
-      const places = placesOf(spec, job);
+      const places = placesOf(spec);
       return { index, spec, pool, places, next: 0, again: NONE, waitsFor: 1 };
     });
     this.total = job.tasks.reduce((sum, { count }) => sum + count, 0);

@@ -8,4 +8,4 @@ export { AmClient } from "../am/am-client.ts";
 export type { AmHandler } from "../am/am-handler.ts";
 export type { Ask, AskShape } from "../am/asks.ts";
 export type { Notice } from "../am/notices.ts";
-export { placesOf } from "../am/places.ts";
+export { placesIn } from "../am/places.ts";

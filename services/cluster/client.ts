@@ -4,7 +4,7 @@ import type { Message } from "../../shared/protocol/messages.ts";
 import type { AmWork, CommandWork, Job } from "../../shared/protocol/work.ts";
 import type { Actor, Context } from "../../shared/runtime/actor.ts";
 import { Line } from "../../shared/runtime/line.ts";
-import type { AppSpec, Scenario } from "../../shared/scenario/model.ts";
+import type { AppSpec, NodeSpec, Scenario } from "../../shared/scenario/model.ts";
 import { TimedCaller } from "./timed-caller.ts";
 
 /** The app's id, why the RM turned it away if it did, and whether the RM has a record of it all the same. */
@@ -20,7 +20,7 @@ export class Client implements Actor {
   readonly #context: Context;
   readonly #scenario: Scenario;
   readonly #caller: TimedCaller;
-  readonly #racks: Map<string, string>;
+  readonly #racks = new Map<string, Job["racks"][number]>();
   /** Each calls `#next` when it is over. */
   readonly #errands = new Line<() => void>();
   readonly #errandsAtOnce: number;
@@ -33,7 +33,11 @@ export class Client implements Actor {
     // A simulated call takes no time, so nothing is gained there.
     this.#errandsAtOnce = context.speed > 0 && scenario.faults.length === 0 ? MOST_ERRANDS_AT_ONCE : 1;
     const added = scenario.faults.flatMap((fault) => (fault.do === "add" ? fault.nodes : []));
-    this.#racks = new Map([...scenario.nodes, ...added].map(({ name, rack }) => [name, rack]));
+    this.learnRacks([...scenario.nodes, ...added]);
+  }
+
+  learnRacks(nodes: readonly NodeSpec[]): void {
+    for (const { name, rack } of nodes) this.#racks.set(name, { host: name, rack });
   }
 
   start(): void {
@@ -118,11 +122,10 @@ export class Client implements Actor {
   }
 
   #jobOf({ name, am, atMs, tasks }: AppSpec): Job {
-    // With no prototype it is a plain hash table: V8 would otherwise keep a shape for each app's set of hosts.
-    const racks: Job["racks"] = Object.create(null);
+    const racks = new Set<Job["racks"][number]>();
     const locate = (host: string) => {
-      const rack = this.#racks.get(host);
-      if (rack !== undefined) racks[host] = rack;
+      const found = this.#racks.get(host);
+      if (found) racks.add(found);
     };
     for (const group of tasks) {
       group.prefer?.forEach(locate);
@@ -135,7 +138,7 @@ export class Client implements Actor {
       heartbeatMs,
       submittedMs: atMs,
       tasks,
-      racks,
+      racks: [...racks],
     };
   }
 }

@@ -27,6 +27,8 @@ export const TaskGroup = z.object({
 });
 export type TaskGroup = z.infer<typeof TaskGroup>;
 
+export const HostRack = z.object({ host: z.string(), rack: z.string() });
+
 /** The workload that an AM is to carry out. */
 export const Job = z.object({
   name: z.string(),
@@ -34,7 +36,8 @@ export const Job = z.object({
   heartbeatMs: z.number().positive(),
   submittedMs: milliseconds,
   tasks: z.array(TaskGroup).describe("With none, the AM stays until the run ends"),
-  racks: z.record(z.string(), z.string()).describe("The rack of each host that a task names"),
+  // A list, because libraries drop or rename a key such as `__proto__`.
+  racks: z.array(HostRack).describe("The rack of each host that a task names"),
 });
 export type Job = z.infer<typeof Job>;
 

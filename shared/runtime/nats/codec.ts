@@ -13,12 +13,26 @@ const packr = new Packr({
   encodeUndefinedAsNil: true,
   int64AsType: "number",
   structuredClone: false,
-  // A host of that name is a key in a job.
+  // A user of that name is a key in an RM's settings.
   useToJSON: false,
 } as ConstructorParameters<typeof Packr>[0]);
 
 export const pack = (value: unknown): Uint8Array => packr.pack(value);
-export const unpack = (bytes: Uint8Array): unknown => packr.unpack(bytes);
+
+/** msgpackr renames an object's key `__proto__`, which in an RM's settings can be a user or a label. A Map keeps it. */
+const mapReader = new Packr({ mapsAsObjects: false, int64AsType: "number" });
+
+function withObjects(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withObjects);
+  if (!(value instanceof Map)) return value;
+  return Object.fromEntries(Array.from(value, ([key, inner]) => [key, withObjects(inner)]));
+}
+
+/** For what we wrote ourselves. */
+export function unpack(bytes: Uint8Array): unknown {
+  const isAtRisk = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes("__proto__");
+  return isAtRisk ? withObjects(mapReader.unpack(bytes)) : packr.unpack(bytes);
+}
 
 const ifPossible =
   (reader: Packr) =>

@@ -31,7 +31,7 @@ class Am extends Rig {
       onPreempt: "checkpoint",
       heartbeatMs: 1000,
       submittedMs: 0,
-      racks: { n1: "/r1", n2: "/r1" },
+      racks: ["n1", "n2"].map((host) => ({ host, rack: "/r1" })),
       ...job,
     };
     whole.tasks = (job.tasks ?? [{}]).map((group) => ({ ...GROUP, ...group }));

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { exited, exits, GB, RmRig, rigWithContainer, row, size } from "../../support/rm-rig.ts";
 
 const ids = (containers) => containers.map(({ id }) => id);
-const job = { name: "app", onPreempt: "ignore", heartbeatMs: 1000, submittedMs: 0, tasks: [], racks: {} };
+const job = { name: "app", onPreempt: "ignore", heartbeatMs: 1000, submittedMs: 0, tasks: [], racks: [] };
 const managed = { am: { resource: size(1), work: { kind: "am", job } } };
 
 describe("response ids and retries", () => {

@@ -62,5 +62,7 @@ expect: { jobs: { elt: { attempts: 1 } } }`);
     'There is no app "elt" yet. If none is to come, did you mean etl?',
   ]);
   expect(await refusal(standing('faults: [{ at: 1s, do: kill, target: "rm:2" }]'))).toContain("no rm:2");
-  expect(await refusal(standing(when("type: container, queue: root.bach")))).toContain("did you mean root.batch?");
+  expect(await refusal(standing(when("type: container, queue: root.bach")))).toContain(
+    "did you mean root.batch?",
+  );
 });

@@ -193,6 +193,7 @@ export class StandingCluster {
     return new Promise((resolve) => {
       const edge = this.#begun(this.#run.cluster.client);
       this.#ownApps.add(spec.name);
+      if (spec.tasks.some(({ prefer, require }) => prefer ?? require)) edge.actor.learnRacks(this.nodes);
       const submitted = (app: string, refusal: string | undefined, known: boolean) => {
         if (!known) this.#forget(spec.name);
         resolve({ app, refusal });

@@ -64,7 +64,7 @@ test("a command that arrives over the network is never run", async () => {
     heartbeatMs: 1000,
     submittedMs: 0,
     tasks: [],
-    racks: {},
+    racks: [],
   };
   const over = new AbortController();
   let running = 0;

@@ -76,6 +76,18 @@ test("a fault waits for an app that is submitted later, and the run can be check
   expect((await usurp(["check", "run"], { cwd: cluster.cwd })).exitCode).toBe(0);
 });
 
+test("a task gets the host that it requires, whatever its name and however late it came", async () => {
+  const nodes = [{ name: "__proto__", memory: "4GB", rack: "/r1" }];
+  const cluster = await startUp({ policy: "hadoop", cluster: { nodes } }, ["--speed", "10"]);
+  await cluster.ask("fault", "add", "nodes=[{ name: late, memory: 4GB, rack: /r2 }]");
+  await until(cluster, { progress: { cluster: { nodes: 2 } } });
+  const tasks = ["__proto__", "late"].map((host) => ({ duration: "1s", require: [host] }));
+  writeFileSync(join(cluster.cwd, "apps.yaml"), JSON.stringify({ apps: [{ tasks }] }));
+  await cluster.ask("submit", "apps.yaml");
+  await until(cluster, { progress: { apps: { succeeded: 1 } } });
+  expect(await cluster.stop()).toMatchObject({ ...CLEAN, tasks: { done: 2 } });
+});
+
 test("nodes keep the scenario's order, and a vast body is refused before it is sent", async () => {
   const nodes = [
     { count: 11, memory: "4GB" },

@@ -1,14 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CALLS } from "../../../../shared/protocol/messages.ts";
-import {
-  decode,
-  encode,
-  pack,
-  packRecords,
-  unpack,
-  unpackRecords,
-} from "../../../../shared/runtime/nats/codec.ts";
+import { decode, encode, pack, unpack } from "../../../../shared/runtime/nats/codec.ts";
 
 const route = { to: "rm", from: "appattempt_1_0001_000001", call: "allocate" };
 const request = { kind: "request", ...route, life: 2, n: 7, body: { responseId: 3, release: ["c"] } };
@@ -74,9 +67,8 @@ test("no bytes, and no damage to a good message, make it throw or spoil the next
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-test("a host named toJSON is a key like any other", () => {
-  const racks = Object.assign(Object.create(null), { toJSON: "/r1" });
-  for (const value of [unpack(pack(racks)), unpackRecords(packRecords(racks))]) {
-    expect(Object.entries(value)).toEqual([["toJSON", "/r1"]]);
-  }
+test.each(["toJSON", "constructor", "__proto__"])("a user named %s is a key like any other", (user) => {
+  const settings = { queues: [{ userWeights: { [user]: 2 }, maxApps: Infinity }] };
+  const [{ userWeights, maxApps }] = unpack(pack(settings)).queues;
+  expect([Object.entries(userWeights), maxApps]).toEqual([[[user, 2]], Infinity]);
 });
