@@ -3,13 +3,14 @@
  * act, so a cause always stands before its effect. It is a file for a run, and a stream for a cluster that
  * stays up or spans machines.
  */
-import { isAscii } from "node:buffer";
 import { closeSync, openSync, readSync, writeFileSync } from "node:fs";
+import { pack, unpackIfPossible } from "../../../shared/runtime/nats/codec.ts";
 import type { NatsConnection } from "../../../shared/runtime/nats/connect.ts";
 import { FeedReader, FeedWriter } from "../../../shared/runtime/nats/feed.ts";
 import { Stream } from "../../../shared/runtime/nats/streams.ts";
 import type { Subjects } from "../../../shared/runtime/nats/subjects.ts";
 import type { Turn } from "./control.ts";
+import { type PackedTurn, packTurn, unpackTurn } from "./turn-codec.ts";
 
 export interface SpoolPlace {
   readonly spoolFile: string | undefined;
@@ -37,14 +38,14 @@ const NEWLINE = 10;
 
 export function spoolWriter({ spoolFile, connection, subjects }: SpoolPlace): SpoolWriter {
   if (spoolFile === undefined) {
-    const feed = new FeedWriter<Turn>(new Stream(connection, subjects, "spool"));
-    return { markEveryWallMs: 500, append: (turn) => feed.append(turn), close() {} };
+    const feed = new FeedWriter<PackedTurn>(new Stream(connection, subjects, "spool"));
+    return { markEveryWallMs: 500, append: (turn) => feed.append(packTurn(turn)), close() {} };
   }
   let file: number | undefined = openSync(spoolFile, "a");
   return {
     markEveryWallMs: 100,
     // One append is never mixed with another. The first newline ends whatever a SIGKILL has cut short.
-    append: (turn) => void (file !== undefined && writeFileSync(file, `\n${JSON.stringify(turn)}\n`)),
+    append: (turn) => void (file !== undefined && writeFileSync(file, `\n${lineOf(turn)}\n`, "latin1")),
     close() {
       if (file !== undefined) closeSync(file);
       file = undefined;
@@ -59,11 +60,11 @@ export function readSpool(place: SpoolPlace, listener: SpoolListener): () => voi
 
 function readStream({ connection, subjects }: SpoolPlace, listener: SpoolListener): () => void {
   const stream = new Stream(connection, subjects, "spool");
-  const reader = new FeedReader<Turn>(stream, 0);
+  const reader = new FeedReader<PackedTurn>(stream, 0);
   let reading = true;
   reader
     .follow(
-      (turn) => reading && listener.hear(turn),
+      (turn) => reading && listener.hear(unpackTurn(turn)),
       () => reading && listener.caughtUp(),
     )
     .catch(listener.failed);
@@ -110,12 +111,10 @@ function readFile(path: string, listener: SpoolListener): () => void {
   };
 }
 
+const lineOf = (turn: Turn): string => pack(packTurn(turn)).toString("base64");
+
 /** A turn that was cut short had no effects, and so never happened. */
 function parseTurn(line: Buffer): Turn | undefined {
-  try {
-    // Node decodes UTF-8 a character at a time, but copies Latin-1.
-    return JSON.parse(line.toString(isAscii(line) ? "latin1" : "utf8"));
-  } catch {
-    return undefined;
-  }
+  const packed = unpackIfPossible(Buffer.from(line.toString("latin1"), "base64"));
+  return packed === undefined ? undefined : unpackTurn(packed as PackedTurn);
 }

@@ -4,7 +4,10 @@
  */
 import { type Address, roleOf } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
-import { packRecords, unpackRecords } from "./codec.ts";
+import { fromTape, toTape } from "../tape/layout.ts";
+import { messagesLayout } from "../tape/messages.ts";
+import type { Tape } from "../tape/tape.ts";
+import { pack, unpack } from "./codec.ts";
 import type { NatsConnection } from "./connect.ts";
 import { largestPartBytes } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
@@ -19,6 +22,18 @@ interface Bundle {
   sentMs: number;
   dueMs: number;
   readonly messages: Message[];
+}
+
+const packBundle = (bundle: Bundle) =>
+  pack({ ...bundle, messages: toTape(messagesLayout(), bundle.messages) });
+
+function unpackBundle(bytes: Uint8Array): Bundle | undefined {
+  try {
+    const packed = unpack(bytes) as Omit<Bundle, "messages"> & { messages: Tape };
+    return { ...packed, messages: fromTape(messagesLayout(), packed.messages) };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Each lane of a role is heard by every host that has an actor in it, so that no sender needs a map of hosts. */
@@ -79,7 +94,7 @@ export class Bundles {
     const bundle = this.#filling.get(subject);
     this.#filling.delete(subject);
     if (!bundle || this.#connection.isClosed()) return;
-    const bytes = bundle.messages.length >= SMALLEST_BUNDLE && packRecords(bundle);
+    const bytes = bundle.messages.length >= SMALLEST_BUNDLE && packBundle(bundle);
     if (bytes && bytes.length <= largestPartBytes(this.#connection)) this.#connection.publish(subject, bytes);
     else for (const message of bundle.messages) this.#transport.send(message, bundle.sentMs, bundle.dueMs);
   }
@@ -88,13 +103,13 @@ export class Bundles {
     this.#heard.add(subject);
     this.#connection.subscribe(subject, {
       callback: (error, packet) => {
-        if (!error) this.#deliver(unpackRecords(packet.data) as Bundle | undefined);
+        if (!error) this.#deliver(unpackBundle(packet.data));
       },
     });
   }
 
   #deliver(bundle: Bundle | undefined): void {
-    if (!Array.isArray(bundle?.messages)) return;
+    if (!bundle) return;
     for (const message of bundle.messages) {
       this.#transport.receiverOf(message.to)?.receive(message, bundle.sentMs, bundle.dueMs);
     }

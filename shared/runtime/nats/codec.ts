@@ -17,7 +17,7 @@ const packr = new Packr({
   useToJSON: false,
 } as ConstructorParameters<typeof Packr>[0]);
 
-export const pack = (value: unknown): Uint8Array => packr.pack(value);
+export const pack = (value: unknown): Buffer => packr.pack(value);
 
 /** msgpackr renames an object's key `__proto__`, which in an RM's settings can be a user or a label. A Map keeps it. */
 const mapReader = new Packr({ mapsAsObjects: false, int64AsType: "number" });
@@ -34,23 +34,13 @@ export function unpack(bytes: Uint8Array): unknown {
   return isAtRisk ? withObjects(mapReader.unpack(bytes)) : packr.unpack(bytes);
 }
 
-const ifPossible =
-  (reader: Packr) =>
-  (bytes: Uint8Array): unknown => {
-    try {
-      return reader.unpack(bytes);
-    } catch {
-      return undefined;
-    }
-  };
-
-export const unpackIfPossible = ifPossible(packr);
-
-/** Between our own hosts. Records name an object's keys once for all that are like it, and read four times as fast. */
-const recordPackr = new Packr({ int64AsType: "number", useToJSON: false });
-
-export const packRecords = (value: unknown): Uint8Array => recordPackr.pack(value);
-export const unpackRecords = ifPossible(recordPackr);
+export function unpackIfPossible(bytes: Uint8Array): unknown {
+  try {
+    return packr.unpack(bytes);
+  } catch {
+    return undefined;
+  }
+}
 
 const Envelope = z.object({
   kind: z.enum(["request", "reply"]).optional(),
