@@ -41,15 +41,16 @@ function start(machine: Machine, grant: Container, work: Work, by: RequestId, ep
   }
   if (grant.nodeAddress !== machine.context.address) return failure(`${id} was granted on ${grant.nodeId}`);
   if (work.kind === "am" && roleOf(by.from) !== "rm") return failure("only the RM starts an AM");
-  const known = machine.containers.get(id) ?? machine.ended.get(id);
+  const { containers, ended } = machine;
+  const known = ended.wasStarted(token.serial) ? (containers.get(id) ?? ended.get(id)) : containers.get(id);
   if (known?.startedBy) {
     const { from, life, n } = known.startedBy;
     return from === by.from && life === by.life && n === by.n
       ? undefined
       : failure(`${id} was already started`);
   }
-  machine.ended.rememberAtLeast(token.expiresMs - token.grantedMs);
-  const voided = known ? "was killed before it started" : whyVoid(machine, grant, epoch);
+  ended.rememberAtLeast(token.expiresMs - token.grantedMs);
+  const voided = ended.tombstone(id) ? "was killed before it started" : whyVoid(machine, grant, epoch);
   if (voided) return { name: "InvalidContainerException", message: `${id} ${voided}` } satisfies CallError;
   machine.accept(grant, work, by);
   return undefined;

@@ -1,5 +1,5 @@
 import type { ContainerStatus } from "../../shared/protocol/records.ts";
-import type { RequestId } from "./node-container.ts";
+import { completion, type RequestId } from "./node-container.ts";
 
 /** YARN's `duration-to-track-stopped-containers`. */
 const SHORTEST_MEMORY_MS = 600_000;
@@ -14,6 +14,39 @@ export interface Ended {
   readonly startedBy: RequestId | undefined;
 }
 
+type Row = [id: string, exitStatus: number, diagnostics: string, app: string, startedBy: RequestId];
+const ROW_LENGTH: Row["length"] = 5;
+
+/** A cluster remembers millions of endings and seldom asks for one, so they take no object and no index. */
+class Generation {
+  /** Of the grants that were started, in rising order. */
+  readonly serials: number[] = [];
+  /** One after another. */
+  readonly rows: Row[number][] = [];
+  tombstones: Map<string, ContainerStatus> | undefined;
+
+  /** Grants start in nearly the order that they were made, so the place is near the end. */
+  placeAfter(serial: number): number {
+    let place = this.serials.length;
+    while (place > 0 && (this.serials[place - 1] ?? 0) > serial) place--;
+    return place;
+  }
+
+  started(serial: number): boolean {
+    const place = this.placeAfter(serial);
+    return place > 0 && this.serials[place - 1] === serial;
+  }
+
+  find(id: string): Ended | undefined {
+    for (let at = this.rows.length - ROW_LENGTH; at >= 0; at -= ROW_LENGTH) {
+      if (this.rows[at] !== id) continue;
+      const [, exitStatus, diagnostics, app, startedBy] = this.rows.slice(at, at + ROW_LENGTH) as Row;
+      return { status: completion(id, exitStatus, diagnostics), app, startedBy };
+    }
+    return undefined;
+  }
+}
+
 /**
  * Remembers ended containers for as long as a late start could name them. Two generations take turns, so
  * forgetting takes constant time and needs no timer.
@@ -22,26 +55,54 @@ export class EndedContainers {
   /** A grant this old may have ended here and been forgotten, so it must not start. */
   forgottenUpToMs = -1;
   #memoryMs = SHORTEST_MEMORY_MS;
-  #newer = new Map<string, Ended>();
-  #older = new Map<string, Ended>();
+  #newer = new Generation();
+  #older: Generation | undefined;
   #turnedMs = -1;
 
+  /** This reads through them all. For a start, `wasStarted` spares nearly every call. */
   get(id: string): Ended | undefined {
-    return this.#newer.get(id) ?? this.#older.get(id);
+    const status = this.tombstone(id);
+    if (status) return { status, app: undefined, startedBy: undefined };
+    return this.#newer.find(id) ?? this.#older?.find(id);
   }
 
-  add(ended: Ended, nowMs: number): void {
-    const memoryMs = this.#newer.size >= BUSY.containers ? BUSY.memoryMs : this.#memoryMs;
-    if (nowMs - this.#turnedMs > memoryMs) {
-      this.forgottenUpToMs = this.#turnedMs;
-      this.#older = this.#newer;
-      this.#newer = new Map();
-      this.#turnedMs = nowMs;
-    }
-    this.#newer.set(ended.status.containerId, ended);
+  tombstone(id: string): ContainerStatus | undefined {
+    return this.#newer.tombstones?.get(id) ?? this.#older?.tombstones?.get(id);
+  }
+
+  wasStarted(serial: number): boolean {
+    return this.#newer.started(serial) || (this.#older?.started(serial) ?? false);
+  }
+
+  noteStart(serial: number): void {
+    const { serials } = this.#newer;
+    const place = this.#newer.placeAfter(serial);
+    if (place === serials.length) serials.push(serial);
+    else serials.splice(place, 0, serial);
+  }
+
+  add(status: ContainerStatus, app: string, startedBy: RequestId, nowMs: number): void {
+    this.#current(nowMs).rows.push(status.containerId, status.exitStatus, status.diagnostics, app, startedBy);
+  }
+
+  bury(status: ContainerStatus, nowMs: number): void {
+    const generation = this.#current(nowMs);
+    generation.tombstones = (generation.tombstones ?? new Map()).set(status.containerId, status);
   }
 
   rememberAtLeast(tokenLifeMs: number): void {
     this.#memoryMs = Math.max(this.#memoryMs, tokenLifeMs);
+  }
+
+  #current(nowMs: number): Generation {
+    const { rows, tombstones } = this.#newer;
+    const busy = rows.length / ROW_LENGTH + (tombstones?.size ?? 0) >= BUSY.containers;
+    if (nowMs - this.#turnedMs > (busy ? BUSY.memoryMs : this.#memoryMs)) {
+      this.forgottenUpToMs = this.#turnedMs;
+      this.#older = this.#newer;
+      this.#newer = new Generation();
+      this.#turnedMs = nowMs;
+    }
+    return this.#newer;
   }
 }

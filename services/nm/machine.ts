@@ -75,6 +75,7 @@ export class Machine implements TaskHost {
     };
     this.containers.set(id, container);
     this.started = appended(this.started, id);
+    this.ended.noteStart(grant.containerToken.serial);
     lifecycle.fire(container, "INIT", this.context);
     if (this.#fits(container)) this.#launch(container);
     else {
@@ -97,7 +98,7 @@ export class Machine implements TaskHost {
       this.kill(container, exitStatus, diagnostics);
       return;
     }
-    const status = container?.ending ?? this.ended.get(id)?.status ?? this.#bury(id, exitStatus, diagnostics);
+    const status = container?.ending ?? this.ended.tombstone(id) ?? this.#bury(id, exitStatus, diagnostics);
     if (!this.completed.includes(status)) this.completed = appended(this.completed, status);
   }
 
@@ -223,14 +224,14 @@ export class Machine implements TaskHost {
 
   #report({ grant, startedBy }: NodeContainer, status: ContainerStatus): void {
     this.completed = appended(this.completed, status);
-    this.ended.add({ status, app: grant.containerToken.app, startedBy }, this.context.now());
+    this.ended.add(status, grant.containerToken.app, startedBy, this.context.now());
     this.#changed?.();
   }
 
   /** Leaves a tombstone, so that a start which the kill overtook is turned away. */
   #bury(id: string, exitStatus: number, diagnostics: string): ContainerStatus {
     const status = completion(id, exitStatus, diagnostics);
-    this.ended.add({ status, app: undefined, startedBy: undefined }, this.context.now());
+    this.ended.bury(status, this.context.now());
     this.context.emit({
       type: "process",
       container: id,
