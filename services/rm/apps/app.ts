@@ -10,6 +10,7 @@ import { Tally } from "../ledger/tally.ts";
 import type { Blocker } from "../policy.ts";
 import type { Attempt } from "./attempt.ts";
 import { Mailbox } from "./mailbox.ts";
+import { Usage } from "./usage.ts";
 
 /** What is stored when an app is submitted. */
 export interface AppRecord {
@@ -72,8 +73,8 @@ export class App {
   launchedMs: number | undefined;
   contact = { host: "", rpcPort: -1, trackingUrl: "" };
   /** Of ended containers, in MB and vcores times ms. */
-  readonly spent = new Tally();
-  readonly preempted = { resource: new Tally(), spent: new Tally(), ams: 0 };
+  readonly spent = new Usage();
+  readonly preempted = { resource: new Tally(), spent: new Usage(), ams: 0 };
 
   constructor(record: AppRecord) {
     const { submission } = record;

@@ -53,13 +53,8 @@ export function appReport(app: App, nowMs: number): ApplicationReport {
   const { applicationType = "YARN", tags = [] } = app.record.submission;
   const { resource, spent: preemptedSpent, ams } = app.preempted;
   const used = sum(app.accounts.values(), "used");
-  const spent = new Tally();
-  spent.add(app.spent, 1);
+  const spent = app.spent.copy();
   for (const { size, grantedMs } of app.containers()) spent.add(size, nowMs - grantedMs);
-  const inSeconds = ({ memory, vcores }: Tally) => ({
-    memorySeconds: Math.floor(memory / 1000),
-    vcoreSeconds: Math.floor(vcores / 1000),
-  });
   return {
     applicationId: app.id,
     name: app.name,
@@ -80,12 +75,12 @@ export function appReport(app: App, nowMs: number): ApplicationReport {
     pending: sum(app.accounts.values(), "pending").resource,
     asks: openAsks(app),
     containers: used.count,
-    ...inSeconds(spent),
+    ...spent.inSeconds,
     preempted: {
       resource: resource.resource,
       tasks: resource.count - ams,
       ams,
-      ...inSeconds(preemptedSpent),
+      ...preemptedSpent.inSeconds,
     },
     attempts: app.attempts.map(({ id, state, amGrant, startedMs, endedMs }) => ({
       attemptId: id,
