@@ -1,3 +1,4 @@
+import { ContainerMap } from "../../shared/protocol/container-map.ts";
 import { appended, NONE } from "../../shared/protocol/lists.ts";
 import type { Message, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
 import type { Container, ContainerStatus, FinalStatus } from "../../shared/protocol/records.ts";
@@ -9,12 +10,19 @@ import { AskTable } from "./asks.ts";
 import { Blacklist } from "./blacklist.ts";
 import { type Notice, readNotices } from "./notices.ts";
 import { type Allocate, RmSession } from "./rm-session.ts";
+import { type StartCall, Starts } from "./starts.ts";
 
 interface Held {
+  readonly id: string;
   readonly container: Container;
   state: "granted" | "launched" | "released";
-  /** The calls to its NM that may still be unanswered. */
+  start: StartCall | undefined;
+  /** The other calls to its NM that may still be unanswered. */
   calls: number[];
+}
+
+function newHeld(container: Container, state: Held["state"]): Held {
+  return { id: container.id, container, state, start: undefined, calls: NONE };
 }
 
 /** The protocol's side of an AM: response ids, retries, resyncs, the ask table and each container's fate. */
@@ -30,7 +38,8 @@ export class AmClient implements Actor {
   readonly #handler: AmHandler;
   readonly #caller: Caller;
   readonly #session: RmSession;
-  readonly #held = new Map<string, Held>();
+  readonly #starts: Starts;
+  readonly #held = new ContainerMap<Held>();
   readonly #warned = new Set<string>();
   readonly #unusableNodes = new Set<string>();
   #releases: string[] = [];
@@ -43,6 +52,10 @@ export class AmClient implements Actor {
     this.#heartbeatMs = heartbeatMs;
     this.#handler = handler;
     this.#caller = new Caller(context);
+    this.#starts = new Starts(context, this.#caller, (container, error) => {
+      this.release(container.id);
+      handler.launchFailed(container, error);
+    });
     this.#session = new RmSession(context, this.#caller, {
       registration: () => this.#registration(),
       registered: (reply) => this.#registered(reply),
@@ -74,19 +87,14 @@ export class AmClient implements Actor {
   }
 
   isWarned(containerId: string | undefined): boolean {
-    return containerId !== undefined && this.#warned.has(containerId);
+    return containerId !== undefined && this.#warned.size > 0 && this.#warned.has(containerId);
   }
 
   launch(container: Container, work: Work): void {
     const held = this.#held.get(container.id);
     if (held?.state !== "granted") throw new Error(`${container.id} is not a fresh grant`);
     held.state = "launched";
-    this.#callNm(container.id, "startContainers", { containers: [{ container, work }] }, (answer) => {
-      const error = answer.error ?? answer.body.failedRequests[0]?.error;
-      if (!error) return;
-      this.release(container.id);
-      this.#handler.launchFailed(container, error);
-    });
+    held.start = this.#starts.add(container, work);
   }
 
   /** `done` is not called if the container is released, or heard to have ended, first. */
@@ -122,7 +130,7 @@ export class AmClient implements Actor {
     this.#session.finish({ finalApplicationStatus, diagnostics });
   }
 
-  #callNm<C extends "startContainers" | "checkpointContainer" | "getContainerStatuses">(
+  #callNm<C extends "checkpointContainer" | "getContainerStatuses">(
     containerId: string,
     call: C,
     body: RequestBody<C>,
@@ -130,16 +138,18 @@ export class AmClient implements Actor {
   ): void {
     const held = this.#held.get(containerId);
     if (held?.state !== "launched") return;
+    this.#starts.send();
     held.calls = appended(held.calls, this.#caller.call(held.container.nodeAddress, call, body, answered));
   }
 
-  #abandonCalls({ calls }: Held): void {
+  #abandonCalls({ id, start, calls }: Held): void {
+    if (start) this.#starts.withdraw(start, id);
     if (!this.#caller.idle) for (const n of calls) this.#caller.abandon(n);
   }
 
   #registration(): RequestBody<"registerApplicationMaster"> {
     if (!this.#registeredBefore) return {};
-    return { held: Array.from(this.#held.values(), ({ container: { id, nodeId } }) => ({ id, nodeId })) };
+    return { held: this.#held.values().map(({ container: { id, nodeId } }) => ({ id, nodeId })) };
   }
 
   #registered(reply: ReplyBody<"registerApplicationMaster">): void {
@@ -155,7 +165,10 @@ export class AmClient implements Actor {
   #resync(): void {
     this.asks.resend();
     this.blacklist.resend();
-    this.#releases = [...this.#held].filter(([, held]) => held.state === "released").map(([id]) => id);
+    this.#releases = this.#held
+      .values()
+      .filter(({ state }) => state === "released")
+      .map(({ id }) => id);
     if (this.#releasedOwn && this.ownContainerId) this.#releases.push(this.ownContainerId);
     this.#unusableNodes.clear();
     for (const id of this.#warned) this.#cancel(id);
@@ -181,8 +194,7 @@ export class AmClient implements Actor {
     }
     if (request.ask && grants.length > 0) this.asks.crossed(request.ask, grants);
     for (const container of grants) {
-      if (!this.#held.has(container.id))
-        this.#held.set(container.id, { container, state: "granted", calls: NONE });
+      if (!this.#held.has(container.id)) this.#held.add(newHeld(container, "granted"));
     }
     for (const container of reply.containersFromPreviousAttempts) this.#inherit(container);
     for (const status of reply.completedContainersStatuses) this.#complete(status);
@@ -196,19 +208,18 @@ export class AmClient implements Actor {
 
   #inherit(container: Container): void {
     if (this.#held.has(container.id) || container.id === this.ownContainerId) return;
-    this.#held.set(container.id, { container, state: "launched", calls: NONE });
+    this.#held.add(newHeld(container, "launched"));
     if (!this.#handler.inherited?.(container)) this.release(container.id);
   }
 
   #complete(status: ContainerStatus): void {
     const { containerId, exitStatus } = status;
-    const held = this.#held.get(containerId);
+    const held = this.#held.remove(containerId);
     if (!held) {
       this.#handler.strayCompleted?.(status);
       return;
     }
-    this.#held.delete(containerId);
-    this.#warned.delete(containerId);
+    if (this.#warned.size > 0) this.#warned.delete(containerId);
     this.#abandonCalls(held);
     this.#context.emit({
       type: "heard",

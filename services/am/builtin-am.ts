@@ -1,3 +1,4 @@
+import { ContainerMap } from "../../shared/protocol/container-map.ts";
 import type { CallError } from "../../shared/protocol/errors.ts";
 import { ExitStatus, isBlameless } from "../../shared/protocol/exit-status.ts";
 import { numberOfAttempt } from "../../shared/protocol/ids.ts";
@@ -19,7 +20,7 @@ const MAX_FAILURES = 4;
 
 /** Carries out a job's tasks, one to a container. */
 export class BuiltInAm implements Actor, AmHandler, RunOwner {
-  readonly runs = new Map<string, Run>();
+  readonly runs = new ContainerMap<Run>();
   readonly #context: Context;
   readonly #job: Job;
   readonly #client: AmClient;
@@ -90,7 +91,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (!task) return;
     const { durationMs, checkpoint } = task.group.spec;
     const restoreMs = task.savedMs > 0 ? (checkpoint?.restoreMs ?? 0) : 0;
-    this.runs.set(container.id, newRun(task, container, this.#context.now() + restoreMs));
+    this.runs.add(newRun(task, container, this.#context.now() + restoreMs));
     this.#history?.changed();
     const resume = task.ranBefore;
     this.#client.launch(container, { kind: "task", task: taskName(task), durationMs, checkpoint, resume });
@@ -98,7 +99,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
 
   inherited(container: Container): boolean {
     const orphan = this.#claimOrphan(container.id);
-    if (orphan) this.runs.set(container.id, newRun(orphan.task, container, orphan.workingSinceMs));
+    if (orphan) this.runs.add(newRun(orphan.task, container, orphan.workingSinceMs));
     if (orphan?.task.group.spec.checkpoint) this.#context.defer(() => this.#yielder.adopt(container.id));
     return this.runs.has(container.id);
   }
@@ -136,7 +137,7 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (this.#own === "safe") this.#own = "warned";
     this.#client.asks.pause(true);
     const all = new Map(
-      Array.from(this.runs.keys(), (containerId) => [containerId, { ...own, containerId }]),
+      this.runs.values().map(({ id: containerId }) => [containerId, { ...own, containerId }]),
     );
     for (const notice of notices) all.set(notice.containerId, notice);
     this.#yielder.answer(Array.from(all.values(), (notice) => ({ ...notice, substitute: undefined })));
@@ -148,11 +149,12 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
     if (containerId !== this.#client.ownContainerId || this.#own !== "warned") return;
     this.#own = "safe";
     this.#client.asks.pause(false);
-    for (const [id, spared] of this.runs) if (!this.#client.isWarned(id)) this.#yielder.spare(spared);
+    for (const spared of this.runs.values())
+      if (!this.#client.isWarned(spared.id)) this.#yielder.spare(spared);
   }
 
   giveBack(run: Run): void {
-    const { id } = run.container;
+    const { id } = run;
     this.#endRun(id);
     this.#client.release(id);
     this.#backlog.putBack(run.task);
@@ -189,10 +191,9 @@ export class BuiltInAm implements Actor, AmHandler, RunOwner {
   }
 
   #endRun(containerId: string): Task | undefined {
-    const run = this.runs.get(containerId);
+    const run = this.runs.remove(containerId);
     if (!run) return undefined;
     run.fallback?.cancel();
-    this.runs.delete(containerId);
     this.#history?.changed();
     return run.task;
   }

@@ -1,3 +1,4 @@
+import type { ContainerMap } from "../../shared/protocol/container-map.ts";
 import { appOfAttempt, numberOfAttempt } from "../../shared/protocol/ids.ts";
 import type { Context, Timer } from "../../shared/runtime/actor.ts";
 import type { Backlog, Group, Task } from "./backlog.ts";
@@ -25,13 +26,13 @@ export interface Orphan {
 export class JobHistory {
   readonly #context: Context;
   readonly #backlog: Backlog;
-  readonly #runs: ReadonlyMap<string, Run>;
+  readonly #runs: ContainerMap<Run>;
   #changes = 0;
   #writes = 0;
   #lastSize = 0;
   #timer: Timer | undefined;
 
-  constructor(context: Context, backlog: Backlog, runs: ReadonlyMap<string, Run>) {
+  constructor(context: Context, backlog: Backlog, runs: ContainerMap<Run>) {
     this.#context = context;
     this.#backlog = backlog;
     this.#runs = runs;

@@ -12,6 +12,8 @@ export type StoredTask = readonly [
 
 /** One task in one container. */
 export interface Run {
+  /** The container's. */
+  readonly id: string;
   readonly task: Task;
   readonly container: Container;
   /** When the task last went on from its checkpoint, or from nothing. */
@@ -30,6 +32,7 @@ export interface Run {
 
 export function newRun(task: Task, container: Container, workingSinceMs: number): Run {
   return {
+    id: container.id,
     task,
     container,
     workingSinceMs,
@@ -49,6 +52,6 @@ export function noteSave(run: Run, progressMs: number, nowMs: number): void {
 
 export function stored(run: Run): StoredTask {
   const { task } = run;
-  run.entry ??= [task.group.index, task.index, task.savedMs, run.container.id, run.workingSinceMs];
+  run.entry ??= [task.group.index, task.index, task.savedMs, run.id, run.workingSinceMs];
   return run.entry;
 }

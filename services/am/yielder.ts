@@ -1,3 +1,4 @@
+import type { ContainerMap } from "../../shared/protocol/container-map.ts";
 import type { Job } from "../../shared/protocol/work.ts";
 import type { Context } from "../../shared/runtime/actor.ts";
 import type { AmClient } from "./am-client.ts";
@@ -13,7 +14,7 @@ const CANCEL_BEATS = 5;
 const SUBSTITUTE_ADVANTAGE = 2;
 
 export interface RunOwner {
-  readonly runs: ReadonlyMap<string, Run>;
+  readonly runs: ContainerMap<Run>;
   /** Releases the container. Its task will run again. */
   giveBack(run: Run): void;
 }
@@ -74,7 +75,7 @@ export class Yielder {
     });
   }
 
-  readonly #isFree = ({ state, container: { id } }: Run): boolean =>
+  readonly #isFree = ({ id, state }: Run): boolean =>
     state === "working" && this.#owner.runs.has(id) && !this.#client.isWarned(id);
 
   get #marginMs(): number {

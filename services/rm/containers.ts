@@ -1,3 +1,4 @@
+import { ContainerMap } from "../../shared/protocol/container-map.ts";
 import type { ContainerState } from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import {
@@ -24,7 +25,7 @@ const SERIALS_PER_EPOCH = 2 ** 40;
 export class Containers {
   readonly #rm: ActiveRm;
   /** The live ones, and ended ones until their NM and their AM have both acknowledged that. */
-  readonly #byId = new Map<string, Container>();
+  readonly #byId = new ContainerMap<Container>();
   #granted = 0;
 
   constructor(rm: ActiveRm) {
@@ -72,7 +73,7 @@ export class Containers {
     const { ledger } = this.#rm;
     const account = ledger.account(app, node.partition.label);
     const container = new Container(grant, account, node, grant.containerToken.am ?? false);
-    this.#byId.set(container.id, container);
+    this.#byId.add(container);
     ledger.addContainer(container);
     if (!app.nodes.has(node)) node.apps++;
     app.nodes.add(node);
@@ -184,7 +185,7 @@ export class Containers {
   /** Until now the NM keeps the completion, so that it can tell a new RM. */
   #forgetIfSettled(container: Container): void {
     if (container.awaitsAm || container.awaitsNm) return;
-    this.#byId.delete(container.id);
+    this.#byId.remove(container.id);
     if (container.grant.containerToken.expiresMs > 0) container.node.letForget(container.id);
   }
 

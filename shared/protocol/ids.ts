@@ -19,7 +19,8 @@ export function containerIdPrefix(app: string, attempt: number, epoch: number): 
 }
 
 export function containerId(prefix: string, number: number): string {
-  return prefix + padded(number, 6);
+  // `+` would make a rope, which every later look-up must reach through.
+  return [prefix, padded(number, 6)].join("");
 }
 
 export function appOfAttempt(attempt: string): string {

@@ -10,7 +10,7 @@ export type Answer<C extends Call> = { readonly epoch: number | undefined } & (
 );
 
 interface Outstanding {
-  readonly request: Request;
+  request: Request;
   readonly answered: (answer: never) => void;
   sentMs: number;
 }
@@ -56,6 +56,16 @@ export class Caller {
     else if (this.#others?.delete(n) && this.#others.size === 0) this.#others = undefined;
   }
 
+  /** Retries will carry this body. It may only ask for less, since either can be the one that is answered. */
+  amend(n: number, body: Request["body"]): void {
+    const outstanding = this.#outstanding(n);
+    if (outstanding) outstanding.request = { ...outstanding.request, body };
+  }
+
+  #outstanding(n: number): Outstanding | undefined {
+    return this.#oldest?.request.n === n ? this.#oldest : this.#others?.get(n);
+  }
+
   /** Sends again each request that has waited this long. */
   retry(afterMs: number): void {
     if (this.idle) return;
@@ -69,7 +79,7 @@ export class Caller {
   }
 
   receive(reply: Reply): void {
-    const outstanding = this.#oldest?.request.n === reply.n ? this.#oldest : this.#others?.get(reply.n);
+    const outstanding = this.#outstanding(reply.n);
     if (!outstanding || reply.life !== this.#context.life || reply.call !== outstanding.request.call) return;
     if (!reply.from.startsWith(outstanding.request.to)) return;
     if (reply.epoch !== undefined) {

@@ -1,4 +1,5 @@
 /** Everything that the checker knows. It is all plain data. */
+import { ContainerMap } from "../../../shared/protocol/container-map.ts";
 import type { EndEvent, Stamp, StartEvent } from "../../../shared/protocol/events.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
 import type { AppSpec, Revision, Scenario } from "../../../shared/scenario/model.ts";
@@ -59,7 +60,7 @@ export interface Books {
   tasks: Summary["tasks"];
   jobTimes: Histogram;
 
-  containers: Map<string, ContainerAccount>;
+  containers: ContainerMap<ContainerAccount>;
   /** A ring of the latest containers to have ended, kept so that late news of them finds its place. */
   retired: ContainerAccount[];
   retirements: number;
@@ -112,7 +113,7 @@ export function openBooks(scenario: Scenario): Books {
     appCounts: { submitted: 0, succeeded: 0, failed: 0, killed: 0, unfinished: 0 },
     tasks: { total: apps.reduce((sum, spec) => sum + tasksOf(spec), 0), done: 0 },
     jobTimes: newHistogram(),
-    containers: new Map(),
+    containers: new ContainerMap(),
     retired: [],
     retirements: 0,
     granted: 0,

@@ -52,7 +52,7 @@ function openContainer(books: Books, mention: Mention, app: AppAccount): Contain
     fate: undefined,
     retired: false,
   };
-  books.containers.set(container.id, container);
+  books.containers.add(container);
   return container;
 }
 
@@ -112,5 +112,5 @@ export function retire(books: Books, container: ContainerAccount): void {
   if (!oldest) return;
   oldest.retired = false;
   // A new RM or a late start may have brought it back.
-  if (isOver(oldest)) books.containers.delete(oldest.id);
+  if (isOver(oldest)) books.containers.remove(oldest.id);
 }

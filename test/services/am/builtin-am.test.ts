@@ -76,7 +76,7 @@ class Am extends Rig {
       ({ call }) => call === "startContainers",
     );
     for (const start of starts) this.answer(start, { succeededRequests: [], failedRequests: [] });
-    return starts.map(({ body }) => body.containers[0].work);
+    return starts.flatMap(({ body }) => body.containers.map(({ work }) => work));
   }
 
   saved(progressMs = 1) {
@@ -90,6 +90,41 @@ function working(job, grants = [one], rig = {}) {
   am.wait(60_000);
   return am;
 }
+
+describe("starts", () => {
+  const elsewhere = grantOf(4, { nodeId: "n2", nodeAddress: "nm2" });
+  const idsIn = ({ body }) => body.containers.map(({ container }) => container.id);
+  const begun = () => {
+    const am = new Am({ tasks: [{ count: 3 }] });
+    return { am, starts: am.tell({ allocatedContainers: [one, elsewhere, two] }) };
+  };
+  const retried = (am) => {
+    am.wait(1000);
+    return am.beat().filter(({ call }) => call === "startContainers");
+  };
+
+  test("one reply's grants go to each NM in one call", () => {
+    const sent = begun().starts.map((start) => [start.to, ...idsIn(start)]);
+    expect(sent).toEqual([
+      ["nm1", one.id, two.id],
+      ["nm2", elsewhere.id],
+    ]);
+  });
+
+  test("a retry keeps its number, and leaves out a container that has ended meanwhile", () => {
+    const { am, starts } = begun();
+    for (const container of [one, elsewhere]) am.tell(ended(container, -102));
+    expect(retried(am).map((start) => [start.n, ...idsIn(start)])).toEqual([[starts[0].n, two.id]]);
+    expect(idsIn(starts[0])).toEqual([one.id, two.id]);
+  });
+
+  test("only the container that its NM refuses is given back", () => {
+    const { am, starts } = begun();
+    const error = { name: "InvalidContainerException", message: "" };
+    am.answer(starts[0], { succeededRequests: [one.id], failedRequests: [{ containerId: two.id, error }] });
+    expect(am.next().release).toEqual([two.id]);
+  });
+});
 
 describe("asks", () => {
   test("10,000 groups of one shape are one ask, and a huge group is only a count", () => {
