@@ -13,8 +13,11 @@ import { largestPartBytes } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
-/** Fewer messages than this go one by one, on subjects that anyone can watch. */
+/** Unless their host is busy, fewer messages than this go one by one, on subjects that anyone can watch. */
 export const SMALLEST_BUNDLE = 8;
+/** A host that sends this many messages within a second is busy for the next two. */
+export const BUSY_MESSAGES = 500;
+const SECOND_WALL_MS = 1000;
 const LARGEST_BUNDLE = 500;
 
 /** The latest time at which any of the messages was sent, and the earliest at which any was due. */
@@ -49,6 +52,8 @@ export class Bundles {
   readonly #subjects: Record<"rm" | "nm" | "am", string[]>;
   readonly #filling = new Map<string, Bundle>();
   readonly #heard = new Set<string>();
+  #second = { endWallMs: 0, messages: 0 };
+  #busyUntilWallMs = 0;
 
   constructor(connection: NatsConnection, subjects: Subjects, transport: Transport, lanes: number) {
     this.#connection = connection;
@@ -94,9 +99,18 @@ export class Bundles {
     const bundle = this.#filling.get(subject);
     this.#filling.delete(subject);
     if (!bundle || this.#connection.isClosed()) return;
-    const bytes = bundle.messages.length >= SMALLEST_BUNDLE && packBundle(bundle);
+    const { length } = bundle.messages;
+    const bytes = (this.#isBusyWith(length) || length >= SMALLEST_BUNDLE) && packBundle(bundle);
     if (bytes && bytes.length <= largestPartBytes(this.#connection)) this.#connection.publish(subject, bytes);
     else for (const message of bundle.messages) this.#transport.send(message, bundle.sentMs, bundle.dueMs);
+  }
+
+  #isBusyWith(messages: number): boolean {
+    const wallMs = performance.now();
+    if (wallMs >= this.#second.endWallMs) this.#second = { endWallMs: wallMs + SECOND_WALL_MS, messages: 0 };
+    this.#second.messages += messages;
+    if (this.#second.messages >= BUSY_MESSAGES) this.#busyUntilWallMs = wallMs + 2 * SECOND_WALL_MS;
+    return wallMs < this.#busyUntilWallMs;
   }
 
   #subscribe(subject: string): void {

@@ -43,17 +43,37 @@ export const listOf = <Item>(layout: Layout<Item>): Layout<Item[]> => ({
   },
 });
 
+/** As many as a word has room for. */
+const MOST_REPEATS = 28;
+
 /**
- * An object with these keys. One that it lacks comes back as undefined. The code is generated, from our own
- * keys alone, so that V8 meets one shape at each place in it.
+ * An object with these keys. One that it lacks comes back as undefined. It begins with a bit for each field that is
+ * the same as in the last such object on the tape, and those fields are left out.
+ *
+ * The code is generated, from our own keys alone, so that V8 meets one shape at each place in it.
  */
 export function record(fields: Readonly<Record<string, Layout>>): Layout {
-  const keys = Object.keys(fields).map((key) => JSON.stringify(key));
-  const writes = keys.map((key, index) => `field${index}.write(tape, value[${key}]);`);
-  const reads = keys.map((key, index) => `${key}: field${index}.read(tape),`);
+  const each = (code: (key: string, layout: string, bit: number) => string) =>
+    Object.keys(fields)
+      .map((key, index) => code(JSON.stringify(key), `layout${index}`, index < MOST_REPEATS ? 1 << index : 0))
+      .join("\n");
   const source = `
-    const [${keys.map((_, index) => `field${index}`)}] = layouts;
-    return { write(tape, value) { ${writes.join(" ")} }, read: (tape) => ({ ${reads.join(" ")} }) };`;
+    const [${each((_, layout) => `${layout},`)}] = layouts;
+    let writer, written, last;
+    return {
+      write(tape, value) {
+        const repeats = tape !== writer ? 0 : 0 ${each((key, _, bit) => `| (value[${key}] === written[${key}] ? ${bit} : 0)`)};
+        tape.put(repeats);
+        ${each((key, layout, bit) => `if (!(repeats & ${bit})) ${layout}.write(tape, value[${key}]);`)}
+        writer = tape;
+        written = value;
+      },
+      read(tape) {
+        const repeats = tape.take();
+        last = { ${each((key, layout, bit) => `${key}: repeats & ${bit} ? last[${key}] : ${layout}.read(tape),`)} };
+        return last;
+      },
+    };`;
   return new Function("layouts", source)(Object.values(fields));
 }
 

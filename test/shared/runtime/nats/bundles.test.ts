@@ -1,5 +1,5 @@
-import { expect, test } from "vitest";
-import { Bundles, SMALLEST_BUNDLE } from "../../../../shared/runtime/nats/bundles.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { BUSY_MESSAGES, Bundles, SMALLEST_BUNDLE } from "../../../../shared/runtime/nats/bundles.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
 import { Transport } from "../../../../shared/runtime/nats/transport.ts";
 import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
@@ -70,6 +70,22 @@ test.each([
   await settled();
   expect(wire).toEqual(expected);
   expect(heard.map(({ sentMs, dueMs }) => [sentMs, dueMs])).toEqual(Array(count).fill([50, 20]));
+});
+
+test("a host that has just been busy bundles even one message, until it has been quiet a while", async () => {
+  const { sender, wire, settled } = await cluster(["nm1"]);
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => vi.useRealTimers());
+  for (const [count, thenMs] of [
+    [BUSY_MESSAGES, 1500],
+    [1, 1500],
+    [1, 0],
+  ]) {
+    for (let n = 0; n < count; n++) sender.send(stop("nm1", n), 0, 0);
+    await settled();
+    vi.advanceTimersByTime(thenMs);
+  }
+  expect(wire).toEqual({ bundled: 2, single: 1 });
 });
 
 test("a bundle past the server's payload limit goes one by one", async () => {
