@@ -98,11 +98,13 @@ async function takeNodeList(draft: Draft): Promise<NodeList | undefined> {
 
 async function traceOf(document: ScenarioDocument, nodes: NodeGroup[]): Promise<Trace | undefined> {
   if (document.trace.length === 0) return undefined;
-  const clusterMb = nodes.reduce(
-    (sum, group) => sum + group.count * memoryOf(group, document.cluster.nodeSize),
-    0,
-  );
-  return (await import("./traces/read.ts")).readTrace(document.trace, { ...document, clusterMb });
+  const memoryByLabel = new Map<string, number>();
+  for (const group of nodes) {
+    const { label = "", count } = group;
+    const groupMb = count * memoryOf(group, document.cluster.nodeSize);
+    memoryByLabel.set(label, (memoryByLabel.get(label) ?? 0) + groupMb);
+  }
+  return (await import("./traces/read.ts")).readTrace(document.trace, { ...document, memoryByLabel });
 }
 
 /** Nodes that a file names without a size take it from `sls-runner.xml`, then `yarn-site.xml`, then SLS's default. */

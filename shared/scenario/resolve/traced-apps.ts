@@ -48,6 +48,7 @@ export function tracedApps(
   const labels = new Set(scenario.nodes.map(({ label }) => label));
   const lacking = new Set<string>();
   const lacks = (label: string | undefined) => label && !labels.has(label) && lacking.add(label);
+  const delayMs = delayToKeepPhase(trace, scenario);
   let unplaced = 0;
 
   const adapt = (group: TaskGroup): TaskGroup => {
@@ -70,14 +71,18 @@ export function tracedApps(
       queue: queues[index] ?? "default",
       user: job.user,
       groups: [job.user],
-      atMs: job.atMs,
+      atMs: job.atMs + delayMs,
       priority: job.priority,
       maxAttempts: undefined,
       keepContainers: false,
       label: lacks(job.label) ? undefined : job.label,
       am: { unmanaged: false, ...job.am, onPreempt, command: undefined },
       tasks: job.tasks.map(adapt),
-      recorded: job.recorded,
+      recorded: job.recorded && {
+        ...job.recorded,
+        startMs: job.recorded.startMs + delayMs,
+        endMs: job.recorded.endMs + delayMs,
+      },
       traced: true,
     }),
   );
@@ -92,6 +97,14 @@ export function tracedApps(
     );
   }
   return apps;
+}
+
+/** Which containers die turns on where the monitor's rounds fall among the asks. A replay's rounds count from 0. */
+function delayToKeepPhase(
+  { roundAfterFirstJobMs = 0 }: Trace,
+  { preemption: { intervalMs } }: Scenario,
+): number {
+  return (intervalMs - (roundAfterFirstJobMs % intervalMs)) % intervalMs;
 }
 
 /** Each job's queue. Jobs with none take the open leaves in turn. */

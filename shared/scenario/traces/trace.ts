@@ -15,8 +15,8 @@ export interface TraceOptions {
   swim: SwimModel;
   sls: SlsSizes;
   savedApps: SavedAppsModel;
-  /** The memory of the nodes that were given. */
-  clusterMb: number;
+  /** The memory of the nodes that were given, by label. Those with none are under "". */
+  memoryByLabel: Map<string, number>;
 }
 
 export interface TraceJob {
@@ -42,6 +42,8 @@ export class Trace {
   nodesNote: string | undefined;
   /** Whether times count from 1970, rather than from the start of the run. */
   isDated = false;
+  /** When the preemption monitor ran once, if the trace shows that. It is negative if that was earlier. */
+  roundAfterFirstJobMs: number | undefined;
   readonly #notes = new Set<string>();
   readonly #tallies = new Map<string, { noun: string; count: number; first: string | undefined }>();
   #groups = 0;
@@ -77,6 +79,10 @@ export class Trace {
     checkLimit("nodes", count, where);
     const rackCount = Math.max(1, Math.min(racks, count));
     for (let index = 0; index < count; index++) this.addHost(`/rack${index % rackCount}/node${index}`);
+  }
+
+  get firstJobMs(): number {
+    return this.jobs.reduce((least, { atMs }) => Math.min(least, atMs), Infinity);
   }
 
   note(text: string): void {

@@ -43,6 +43,8 @@ export class History {
   unsizedContainers = 0;
   nodesRegistered = 0;
   hasOldFairPreemption = false;
+  /** A time at which the preemption monitor ran. It starts with a round, and kills in one. */
+  roundMs: number | undefined;
   nowMs = -Infinity;
 
   readonly #containers = new Map<string, LoggedContainer & { queue: Load | undefined }>();
@@ -130,6 +132,7 @@ export class History {
   }
 
   containerPreempted(id: string, atMs: number): void {
+    this.roundMs ??= atMs;
     this.appOfContainer(id, atMs).preempted++;
     const container = this.#containers.get(id);
     if (container) container.wasPreempted = true;

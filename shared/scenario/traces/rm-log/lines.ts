@@ -55,6 +55,10 @@ const LINES: Record<string, [pattern: string, Handler]> = {
     String.raw`Preempting container \(prio=`,
     (history) => Object.assign(history, { hasOldFairPreemption: true }),
   ],
+  "Starting SchedulingMonitor": [
+    "ProportionalCapacityPreemptionPolicy",
+    (history, _, atMs) => Object.assign(history, { roundMs: history.roundMs ?? atMs }),
+  ],
   "Accepted application": [
     String.raw`Accepted application ${APP} from user: (.*?), in queue: ([^,\r]+)`,
     (history, [, id = "", user, queue], atMs) => {

@@ -67,6 +67,7 @@ export async function readLog(pieces: Opened[], trace: Trace): Promise<void> {
     inferPlaces(job.tasks, history.nodes);
     trace.add(job, { file: pieces[0]?.file ?? "" });
   }
+  if (history.roundMs !== undefined) trace.roundAfterFirstJobMs = history.roundMs - trace.firstJobMs;
 }
 
 function jobOf(id: string, app: LoggedApp, logEndMs: number, trace: Trace): TraceJob | undefined {

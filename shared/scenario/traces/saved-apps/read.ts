@@ -3,7 +3,7 @@ import type { Where } from "../../input-error.ts";
 import type { Fields } from "../json-records.ts";
 import { NO_AM, type Trace, type TraceJob, type TraceOptions } from "../trace.ts";
 import { GB, meanVictimAgeMs, type Totals, tasksOf } from "./tasks.ts";
-import { type Pace, pacesOf } from "./waiting.ts";
+import { setPaces } from "./waiting.ts";
 
 interface SavedApp extends Totals {
   job: Omit<TraceJob, "am" | "tasks">;
@@ -11,7 +11,7 @@ interface SavedApp extends Totals {
 }
 
 export function readSavedApps(record: Fields, trace: Trace, options: TraceOptions): void {
-  const { amMemory, clusterMemory = options.clusterMb } = options.savedApps;
+  const { amMemory, clusterMemory } = options.savedApps;
   const listed = record.object("apps")?.objects("app") ?? [];
   const apps = listed.flatMap((app) => readApp(app.namedBy("id"), amMemory, trace) ?? []);
   trace.isDated = true;
@@ -25,8 +25,15 @@ export function readSavedApps(record: Fields, trace: Trace, options: TraceOption
     );
   }
   const victimAgeMs = meanVictimAgeMs(apps);
-  for (const pace of pacesOf(apps, clusterMemory))
-    trace.add(Object.assign(pace.app.job, modelled(pace, victimAgeMs)), pace.app.where);
+  setPaces(apps, scaledTo(clusterMemory, options.memoryByLabel));
+  for (const app of apps) trace.add(Object.assign(app.job, modelled(app, victimAgeMs)), app.where);
+}
+
+/** Each label keeps its share of the cluster. */
+function scaledTo(clusterMb: number | undefined, memoryByLabel: Map<string, number>): Map<string, number> {
+  if (clusterMb === undefined) return memoryByLabel;
+  const givenMb = [...memoryByLabel.values()].reduce((sum, mb) => sum + mb, 0);
+  return new Map([...memoryByLabel].map(([label, mb]) => [label, (mb * clusterMb) / givenMb]));
 }
 
 function readApp(app: Fields, amMemory: number, trace: Trace): SavedApp | undefined {
@@ -44,21 +51,28 @@ function readApp(app: Fields, amMemory: number, trace: Trace): SavedApp | undefi
   }
   if (!hasEnded) trace.tally("app", "still ran when the list was saved; what was to come is left out", id);
 
-  const preempted = figure("numNonAMContainerPreempted") + figure("numAMContainerPreempted");
+  const lostTasks = figure("numNonAMContainerPreempted");
+  const preempted = lostTasks + figure("numAMContainerPreempted");
+  const victimsMb = figure("preemptedResourceMB");
+  const showsTaskSize = victimsMb > 0 && lostTasks >= 1 && lostTasks === preempted;
+  const queue = app.text("queue") ?? "default";
+  const label = app.text("appNodeLabelExpression")?.replace(/^<.*>$/, "") ?? "";
   const name = app.text("name") ?? id;
   const ams = app.text("unmanagedApplication") === "true" ? 0 : 1;
   const amMbMs = ams * amMemory * (endMs - launchMs);
   return {
     job: {
       name,
-      queue: app.text("queue") ?? "default",
+      queue,
       user: app.text("user") ?? "default",
       atMs: startMs,
       priority: Math.trunc(figure("priority")) || undefined,
-      label: app.text("appNodeLabelExpression")?.replace(/^<.*>$/, "") || undefined,
+      label: label || undefined,
       recorded: hasEnded ? { startMs, endMs, preempted: Math.trunc(preempted) } : undefined,
     },
     where: app.where,
+    queue,
+    label,
     submittedMs: startMs,
     launchMs,
     endMs,
@@ -67,16 +81,21 @@ function readApp(app: Fields, amMemory: number, trace: Trace): SavedApp | undefi
     keptMbMs: heldMbMs - amMbMs - lostMbMs,
     tasksVcoreMs: 1000 * figure("vcoreSeconds") - ams * (endMs - launchMs),
     wasPreempted: preempted > 0,
-    victimsMb: figure("preemptedResourceMB"),
+    victimsMb,
     lostMbMs,
+    victim: showsTaskSize
+      ? { memory: victimsMb / lostTasks, vcores: figure("preemptedResourceVCores") / lostTasks }
+      : undefined,
+    needed: 1,
+    filledPartition: false,
   };
 }
 
-function modelled(pace: Pace<Totals>, victimAgeMs: number): Pick<TraceJob, "am" | "tasks"> {
-  const { amMb, keptMbMs, launchMs, endMs } = pace.app;
+function modelled(app: Totals, victimAgeMs: number): Pick<TraceJob, "am" | "tasks"> {
+  const { amMb, keptMbMs, launchMs, endMs } = app;
   const amMbMs = amMb * (endMs - launchMs);
   if (keptMbMs >= 0.05 * amMbMs)
-    return { am: amMb ? { memory: amMb, vcores: 1 } : NO_AM, tasks: tasksOf(pace, victimAgeMs) };
+    return { am: amMb ? { memory: amMb, vcores: 1 } : NO_AM, tasks: tasksOf(app, victimAgeMs) };
   // An app that held little more than an AM is one task, with no AM beside it.
   const allMbMs = amMbMs + keptMbMs;
   const memory = Math.max(GB, Math.floor(allMbMs / (endMs - launchMs) / GB) * GB);

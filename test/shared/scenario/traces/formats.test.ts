@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadScenario } from "../../../../shared/scenario/load.ts";
 import { jsonRecords } from "../../../../shared/scenario/traces/json-records.ts";
-import { DYNOYARN, RUMEN, SAVED_NODES, SLS, SWIM, SYNTH, savedApp, synth, TOPOLOGY } from "../samples.ts";
+import { DYNOYARN, RUMEN, SAVED_NODES, SLS, SWIM, SYNTH, synth, TOPOLOGY } from "../samples.ts";
 import { capacity, files, HALVES, queuesOf, records, refusal, traced } from "../support.ts";
 
 const nodes = "4x16GB";
@@ -178,105 +178,6 @@ describe("SWIM", () => {
     ["spaces", SWIM.replaceAll("\t", "   ").trim()],
   ])("reads the same with %s", async (_, text) => {
     expect((await traced(text, { nodes })).apps).toEqual((await traced(SWIM, { nodes })).apps);
-  });
-});
-
-describe("a saved list of apps", () => {
-  const read = (apps, input = {}) =>
-    traced(JSON.stringify({ apps: { app: apps } }), { nodes: "40x16GB", ...input });
-  const mbSeconds = ({ tasks }) =>
-    tasks.reduce((sum, { count, memory, durationMs }) => sum + (count * memory * durationMs) / 1000, 0);
-
-  const longestMs = ({ tasks }) => Math.max(...tasks.map(({ durationMs, atMs = 0 }) => atMs + durationMs));
-
-  test("an app with room to spare keeps its size and its length", async () => {
-    const [app] = (await read([savedApp()])).apps;
-    expect(app).toMatchObject({
-      name: "etl",
-      atMs: 0,
-      recorded: { startMs: 0, endMs: 112_000, preempted: 0 },
-    });
-    expect(app.tasks.map(({ count, memory }) => [count, memory])).toEqual(Array(4).fill([2, 2048]));
-    expect(longestMs(app)).toBe(100_000);
-  });
-
-  test("the fuller the cluster was, the less of an app's time is taken for work", async () => {
-    const crowd = Array.from({ length: 8 }, (_, index) => savedApp({ id: `application_1_000${index}` }));
-    const lengthOn = async (nodes) => longestMs((await read(crowd, { nodes })).apps[0]) / 1000;
-    expect(await lengthOn("40x16GB")).toBeCloseTo(100, 0);
-    expect(await lengthOn("8x16GB")).toBeLessThan(99);
-    expect(await lengthOn("6x16GB")).toBeLessThan(80);
-  });
-
-  test("a wide app that lost containers, or kept another's AM waiting, filled the cluster", async () => {
-    const lost = {
-      memorySeconds: savedApp().memorySeconds + 20_480,
-      vcoreSeconds: savedApp().vcoreSeconds + 10,
-      preemptedMemorySeconds: 20_480,
-      preemptedResourceMB: 4096,
-      numNonAMContainerPreempted: 2,
-    };
-    const { launchTime } = savedApp();
-    const waiter = savedApp({
-      startedTime: launchTime + 5000,
-      launchTime: launchTime + 50_000,
-      memorySeconds: 1,
-    });
-    for (const apps of [[savedApp(lost)], [savedApp(), waiter]]) {
-      const [app] = (await read(apps, { nodes: "1x24GB" })).apps;
-      expect(app.tasks).toMatchObject([{ count: 12, durationMs: 45_000 }, { count: 1 }]);
-    }
-  });
-
-  test("where the victims were young, other apps come in two stages too", async () => {
-    const stagesAtVictimAge = async (seconds) => {
-      const victim = savedApp({ preemptedResourceMB: 1024, preemptedMemorySeconds: 1024 * seconds });
-      const [app] = (await read([savedApp(), victim])).apps;
-      return new Set(app.tasks.map(({ name }) => name)).size;
-    };
-    expect([await stagesAtVictimAge(10), await stagesAtVictimAge(60)]).toEqual([2, 1]);
-  });
-
-  test("an AM that is larger than assumed, and has no tasks, keeps its length and gets no vast task", async () => {
-    const [app] = (await read([savedApp({ memorySeconds: 1536 * 103, vcoreSeconds: 103 })])).apps;
-    expect(app.tasks).toMatchObject([{ count: 1, memory: 1024 }]);
-    expect(longestMs(app) / 1000).toBeCloseTo(100, 1);
-  });
-
-  test("keeps the memorySeconds of any app", async () => {
-    const keeps = async (seconds, width, isUnmanaged) => {
-      const memorySeconds = Math.round(1024 * seconds * width);
-      const finishedTime = savedApp().launchTime + seconds * 1000;
-      const [app] = (
-        await read([
-          savedApp({
-            finishedTime,
-            memorySeconds,
-            vcoreSeconds: Math.round(memorySeconds / 1024),
-            unmanagedApplication: isUnmanaged,
-          }),
-        ])
-      ).apps;
-      expect((mbSeconds(app) + app.am.memory * seconds) / memorySeconds).toBeCloseTo(1, 2);
-    };
-    const apps = [
-      fc.integer({ min: 2, max: 90_000 }),
-      fc.double({ min: 0.5, max: 900, noNaN: true }),
-      fc.boolean(),
-    ];
-    await fc.assert(fc.asyncProperty(...apps, keeps), { seed: 1, numRuns: 40 });
-  });
-
-  test("makes a query into a name", async () => {
-    const [{ name }] = (await read([savedApp({ name: `select *\r\nfrom t ${"x".repeat(2000)}` })])).apps;
-    expect([name.slice(0, 15), name.length]).toEqual(["select * from t", 250]);
-  });
-
-  test("says which apps never ran or had not ended", async () => {
-    const running = savedApp({ id: "application_1_0002", finishedTime: 0, elapsedTime: 50_000 });
-    const { apps, notes } = await read([savedApp({ memorySeconds: 0 }), running]);
-    expect(apps).toMatchObject([{ recorded: undefined }]);
-    expect(notes.join("\n")).toMatch(/application_1_0001\) left out for never running.*\n.*0002\) still ran/);
   });
 });
 

@@ -31,6 +31,21 @@ test.each([
   expect(apps[0].tasks.map(({ prefer }) => prefer)).toEqual([["h1"], ["h1"], undefined]);
 });
 
+test("the monitor's rounds fall among the apps as they really did", async () => {
+  const startsAt = async (text, interval = "3s") => {
+    const [{ atMs, recorded }] = (await traced(text, { set: { "preemption.interval": interval } })).apps;
+    expect([recorded.startMs, recorded.endMs]).toEqual([atMs, atMs + 90_000]);
+    return atMs;
+  };
+  const log = sampleLog();
+  expect(await startsAt(log.text().replace("container preempted", ""), "7s")).toBe(0);
+  // The app comes at 10 s, and loses a task at 40 s.
+  expect(await startsAt(log.text(), "7s")).toBe(5000);
+  log.say(2.7, "Starting SchedulingMonitor=SchedulingMonitor (ProportionalCapacityPreemptionPolicy)");
+  expect(await startsAt(log.text())).toBe(1300);
+  expect(await startsAt(log.text(), "5s")).toBe(2300);
+});
+
 test("a stage that was never local to a host prefers only the rack", async () => {
   const { apps } = await traced(sampleLog().text().replace("NODE_LOCAL", "OFF_SWITCH"));
   expect(apps[0].tasks.map(({ prefer }) => prefer)).toEqual([undefined, ["/r1"], undefined]);
