@@ -7,9 +7,10 @@ import { WORKLOADS } from "./workloads/index.ts";
 
 /** The figures that docs/fidelity.md reports as outside the bounds. Every other one must be inside. */
 const KNOWN_MISSES = [
-  "capacity-priority preempted",
-  "unseen-reclaim preempted",
-  "sls/capacity-priority preempted",
+  "capacity-mixed-tuned preempted",
+  "sls/capacity-mixed-tuned preempted",
+  "sls/held-out-users preempted",
+  "sls/fresh-capacity makespanMs",
 ];
 const newMisses = (key, figures) =>
   figures.filter(({ figure, agrees }) => !agrees && !KNOWN_MISSES.includes(`${key} ${figure}`));

@@ -11,7 +11,12 @@ const MONITOR_MS = 3000;
 /** SLS's logs show each container held for a heartbeat more than its task's time. */
 const SLS_EXTRA_MS = 1000;
 
-export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTaskMs = 0) {
+/** `keepsPhase` is for an input that already stands where a real run did between two rounds of the monitor. */
+export async function simulateSeeds(
+  input: ScenarioInput,
+  seeds: number,
+  { extraTaskMs = 0, keepsPhase = false } = {},
+) {
   const scenario = await loadScenario(input);
   scenario.apps = scenario.apps.map((app) => ({
     ...app,
@@ -22,7 +27,7 @@ export async function simulateSeeds(input: ScenarioInput, seeds: number, extraTa
   }));
   const runs = [];
   for (let seed = 1; seed <= seeds; seed++) {
-    const shiftMs = Math.floor(phaseOf(seed, seeds) * MONITOR_MS);
+    const shiftMs = keepsPhase ? 0 : Math.floor(phaseOf(seed, seeds) * MONITOR_MS);
     const apps = scenario.apps.map((app) => ({ ...app, atMs: app.atMs + shiftMs }));
     const untilMs = scenario.untilMs && scenario.untilMs + shiftMs;
     const summary = await simulateScenario({ ...scenario, seed, apps, untilMs }, {});
@@ -45,7 +50,7 @@ export async function simulateWorkload(name: string, extraTaskMs = 0) {
     scenario: scenarioOf(workload),
     hadoopConf: [await writeConf(temporaryFolder(), workload)],
   };
-  const simulated = await simulateSeeds(input, SEEDS, extraTaskMs);
+  const simulated = await simulateSeeds(input, SEEDS, { extraTaskMs });
   const [violation] = simulated.flatMap(({ summary }) => summary.violations);
   if (violation) throw new Error(`${name} broke the rule ${violation.rule}: ${violation.message}`);
   return simulated;
