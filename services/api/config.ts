@@ -1,5 +1,5 @@
 import { DEFAULT_PARTITION, type Resource } from "../../shared/protocol/resource.ts";
-import { queueShares } from "../../shared/scenario/guarantees.ts";
+import { hadoopExceedsMaxima, queueShares } from "../../shared/scenario/guarantees.ts";
 import { describePlace } from "../../shared/scenario/input-error.ts";
 import { loadConfiguration, type ScenarioInput } from "../../shared/scenario/load.ts";
 import type { QueueSpec, Scenario, SchedulerSettings } from "../../shared/scenario/model.ts";
@@ -37,12 +37,14 @@ export async function describeConfiguration(input: ScenarioInput): Promise<Confi
   };
 }
 
-function describeQueues({ scheduler, nodes }: Scenario): Record<string, QueueReport> {
+function describeQueues({ policy, scheduler, nodes }: Scenario): Record<string, QueueReport> {
   const unlabelled = nodes.filter(({ label }) => label === DEFAULT_PARTITION);
   const sum = (resource: keyof Resource) => unlabelled.reduce((total, node) => total + node[resource], 0);
   const isSized = sum("memory") > 0;
   const total = isSized ? { memory: sum("memory"), vcores: sum("vcores") } : ANY_CLUSTER;
-  const shares = queueShares(scheduler, total);
+  const shares = queueShares(scheduler, total, {
+    exceedsMaxima: policy === "hadoop" && hadoopExceedsMaxima(scheduler),
+  });
   const isAbsolute = (quotas: QueueSpec["max"]) => quotas[DEFAULT_PARTITION]?.memory.unit === "absolute";
   const fraction = (isFixed: boolean, amount: Resource | undefined) =>
     (isSized || isFixed) && amount ? Number((amount.memory / total.memory).toFixed(12)) : null;

@@ -8,9 +8,9 @@ export const CLIENT: Address = "client1";
 export const rmAddress = (index: number): Address => `rm${index + 1}`;
 export const nmAddress = (index: number): Address => `nm${index + 1}`;
 
-export function settingsOf(scenario: Scenario): Settings & Pick<Scenario, "nodes" | "faults"> {
-  const { policy, notices, cluster, scheduler, preemption, revisions, nodes, faults } = scenario;
-  return { policy, notices, cluster, scheduler, preemption, revisions, nodes, faults };
+export function settingsOf(scenario: Scenario): Settings & Pick<Scenario, "seed" | "nodes" | "faults"> {
+  const { policy, notices, cluster, scheduler, preemption, revisions, seed, nodes, faults } = scenario;
+  return { policy, notices, cluster, scheduler, preemption, revisions, seed, nodes, faults };
 }
 
 export function nodeManagerOptions(scenario: Scenario, node: NodeSpec, kept: boolean) {

@@ -22,7 +22,7 @@ import { listenerFor } from "./server/listeners.ts";
 import { Server } from "./server/server.ts";
 
 export interface RmOptions {
-  readonly settings: Settings & Pick<Scenario, "nodes" | "faults">;
+  readonly settings: Settings & Pick<Scenario, "seed" | "nodes" | "faults">;
   readonly policy: PolicyFactory;
   /** Each epoch adds its number to this, so that no two RMs issue the same app id. */
   readonly clusterTimestamp: number;

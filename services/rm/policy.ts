@@ -1,6 +1,7 @@
 /** What a scheduling policy sees and may do. `planned`, `hadoop` and a user's own module all use just this. */
 import type { BlockReason } from "../../shared/protocol/events.ts";
 import type { Timer } from "../../shared/runtime/actor.ts";
+import type { ShareRules } from "../../shared/scenario/guarantees.ts";
 import type { PreemptionSettings, SchedulerSettings } from "../../shared/scenario/model.ts";
 import type { App } from "./apps/app.ts";
 import type { AppAccount, Queue } from "./ledger/account.ts";
@@ -16,8 +17,8 @@ export type { App, AppAccount, Ask, Container, Hold, Locality, Node, Notice, Par
 /** Called once for each RM that becomes active. A policy's own state does not survive a failover. */
 export type PolicyFactory = (cluster: Cluster) => Policy;
 
-/** A policy only decides. It must take time from the cluster and use no randomness, so that runs replay. */
-export interface Policy {
+/** A policy only decides. It must take time, and the seed of any randomness, from the cluster, so that runs replay. */
+export interface Policy extends ShareRules {
   /** A running node has reported: place containers or holds on it. Called only if the node is not quiet. */
   heartbeat(node: Node): void;
   /** Whether `heartbeat` would do nothing. The simulator asks on every beat, so keep it to a few comparisons. */
@@ -26,8 +27,8 @@ export interface Policy {
   round(): void;
   /** The default is the preemption interval. */
   readonly intervalMs?: number;
-  /** Whether a fair parent's minimum is raised to the sum of its active children's (YARN-2151). */
-  readonly propagatesMinimums?: boolean;
+  /** The time to call `explain`, for a policy whose rounds come far more often than the preemption interval. */
+  explainWaits?(): void;
   /** What keeps an app from starting, given the AMs already admitted. The default is `amLimitOn`. */
   amLimit?(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined;
   /** An AM has changed the ask's rows. A hold that the ask no longer needs is the policy's to drop. */
@@ -62,6 +63,7 @@ export interface Cluster {
   readonly scheduler: SchedulerSettings;
   readonly preemption: PreemptionSettings;
   readonly heartbeatMs: number;
+  readonly seed: number;
   /** Guarantees and maxima are up to date whenever a policy is called. */
   readonly partitions: ReadonlyMap<string, Partition>;
   /** Rises with every change that could alter a placement: nothing new can fit while it stands still. */

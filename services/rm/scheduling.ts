@@ -18,15 +18,18 @@ const MISSED_BEATS_OF_A_SILENT_NODE = 4;
 /** Runs the policy, and is the cluster that it sees: whatever it decides is checked and carried out here. */
 export class Scheduling implements Cluster {
   readonly heartbeatMs: number;
+  readonly seed: number;
   readonly draft: Ledger;
   readonly partitions: ReadonlyMap<string, Partition>;
   readonly policy: Policy;
   readonly #rm: ActiveRm;
   readonly #silenceMs: number;
+  #untilExplainingMs = 0;
 
   constructor(rm: ActiveRm, factory: PolicyFactory) {
     this.#rm = rm;
     this.heartbeatMs = rm.settings.cluster.heartbeatMs;
+    this.seed = rm.settings.seed;
     this.draft = rm.ledger;
     this.partitions = rm.ledger.partitions;
     this.#silenceMs = patience(rm.context, MISSED_BEATS_OF_A_SILENT_NODE * this.heartbeatMs);
@@ -35,20 +38,33 @@ export class Scheduling implements Cluster {
   }
 
   start(): void {
-    this.after(this.policy.intervalMs ?? this.preemption.intervalMs, () => {
+    this.after(this.#intervalMs, () => {
       this.start();
       if (this.#rm.recovery.waiting) return;
       this.#rm.admission.review();
       this.divide();
       this.policy.round();
-      logWaits(this, this.#rm.context);
+      this.#explainWaits();
     });
+  }
+
+  /** This visits every waiting app, so it keeps to the preemption interval even if rounds come more often. */
+  #explainWaits(): void {
+    this.#untilExplainingMs -= this.#intervalMs;
+    if (this.#untilExplainingMs > 0) return;
+    this.#untilExplainingMs = this.preemption.intervalMs;
+    this.policy.explainWaits?.();
+    logWaits(this, this.#rm.context);
+  }
+
+  get #intervalMs(): number {
+    return this.policy.intervalMs ?? this.preemption.intervalMs;
   }
 
   /** Works out again the shares of each partition whose nodes or queues have changed. */
   divide(): void {
     for (const partition of this.partitions.values()) {
-      if (partition.stale) partition.divide(this.scheduler, this.policy.propagatesMinimums ?? false);
+      if (partition.stale) partition.divide(this.scheduler, this.policy);
     }
   }
 

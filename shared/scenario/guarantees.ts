@@ -10,12 +10,18 @@ export interface Share {
   readonly max: Resource;
 }
 
-export interface ShareOptions {
+/** Where the policies differ. Both are off unless given. */
+export interface ShareRules {
+  /** Whether a fair parent's minimum is raised to the sum of its active children's (YARN-2151). */
+  readonly propagatesMinimums?: boolean;
+  /** Whether a guarantee may stand above its queue's maximum, although the queue can never have that much. */
+  readonly exceedsMaxima?: boolean;
+}
+
+export interface ShareOptions extends ShareRules {
   readonly label?: string;
   /** Fair scheduler: which leaves have a runnable app. With every leaf active, the shares are the steady ones. */
   readonly isActive?: (leaf: QueueSpec) => boolean;
-  /** Fair scheduler: raises each parent's minimum to the sum of its active children's (YARN-2151). */
-  readonly propagateMinimums?: boolean;
   /** Fair scheduler: leaves out the inactive queues, which have no guarantee, and whose bounds are their own. */
   readonly activeOnly?: boolean;
 }
@@ -26,6 +32,10 @@ const byDimension = (amount: (dimension: Dimension) => number): Resource => ({
   memory: amount("memory"),
   vcores: amount("vcores"),
 });
+
+/** Hadoop cuts a guarantee down to its queue's maximum, except in the capacity scheduler's legacy mode. */
+export const hadoopExceedsMaxima = ({ type, capacity }: SchedulerSettings) =>
+  type === "capacity" && capacity.legacyQueueMode;
 
 /** Every queue's share of one partition, by path. */
 export function queueShares(
@@ -68,10 +78,8 @@ export function queueShares(
         : capacityShares(share.guarantee[dimension], included, label, dimension);
     const [memory, vcores] = [divide("memory"), divide("vcores")];
     children.forEach(({ child, min, max }, index) => {
-      const guarantee = {
-        memory: Math.min(memory[index] ?? 0, max.memory),
-        vcores: Math.min(vcores[index] ?? 0, max.vcores),
-      };
+      const due = { memory: memory[index] ?? 0, vcores: vcores[index] ?? 0 };
+      const guarantee = options.exceedsMaxima ? due : byDimension((of) => Math.min(due[of], max[of]));
       descend(child, { guarantee, min, max });
     });
   };
@@ -98,7 +106,7 @@ function capacityShares(total: number, queues: readonly QueueSpec[], label: stri
 }
 
 /** The minimum of each active queue. An inactive one has no entry. */
-function activeMinimums(root: QueueSpec, { isActive, propagateMinimums }: ShareOptions) {
+function activeMinimums(root: QueueSpec, { isActive, propagatesMinimums }: ShareOptions) {
   const minimums = new Map<QueueSpec, Resource>();
   const visit = (queue: QueueSpec): Resource | undefined => {
     let below: Resource | undefined;
@@ -108,7 +116,7 @@ function activeMinimums(root: QueueSpec, { isActive, propagateMinimums }: ShareO
         below = { memory: (below?.memory ?? 0) + min.memory, vcores: (below?.vcores ?? 0) + min.vcores };
     }
     if (isActive && (queue.leaf ? !isActive(queue) : !below)) return undefined;
-    const min = propagateMinimums && below ? larger(queue.min, below) : queue.min;
+    const min = propagatesMinimums && below ? larger(queue.min, below) : queue.min;
     minimums.set(queue, min);
     return min;
   };

@@ -109,6 +109,8 @@ export interface CapacityTuning {
   maxAssignments: number;
   maxOffSwitchAssignments: number;
   continueLooking: boolean;
+  /** Leaves a guarantee that is above its queue's maximum as it is. */
+  legacyQueueMode: boolean;
 }
 
 /** The thresholds serve both policies; the rest only `hadoop`. */

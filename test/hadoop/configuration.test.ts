@@ -9,6 +9,12 @@ import { capacityKeys, preemption, queues } from "../fidelity/workloads/parts.ts
 
 const corpus = resolve(import.meta.dirname, "../..", process.env.CORPUS || "../shared/corpus", "config");
 
+const ABOVE_MAXIMA = {
+  ...queues({ a: 30, b: 70 }),
+  ...queues({ x: 80, y: 20 }, "root.b"),
+  ...capacityKeys({ "root.b.maximum-capacity": 50, "root.b.x.maximum-capacity": 60 }),
+};
+
 async function expectAgreement(folder) {
   const [hadoop, usurp] = [await queuesOnHadoop(folder), await queuesOnUsurp(folder)];
   expect(usurp.refused, hadoop.why ?? usurp.why).toBe(hadoop.refused);
@@ -62,6 +68,11 @@ test.each([
       ...queues({ a: "[memory=102400,vcores=100]", b: 50, c: "1w", d: "2w" }),
       ...capacityKeys({ "legacy-queue-mode.enabled": false }),
     },
+  ],
+  ["capacities above their maxima", ABOVE_MAXIMA],
+  [
+    "the same, out of the legacy mode",
+    { ...ABOVE_MAXIMA, ...capacityKeys({ "legacy-queue-mode.enabled": false }) },
   ],
   ["mixed modes under the legacy rules", queues({ a: 50, b: "1w" })],
   ["capacities that miss 100", queues({ a: 50, b: 40 })],

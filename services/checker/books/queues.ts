@@ -98,7 +98,7 @@ export function refreshShares(books: Books): void {
     const shares = queueShares(scheduler, total, {
       label,
       isActive,
-      propagateMinimums: true,
+      propagatesMinimums: true,
       activeOnly: true,
     });
     for (const [path, queue] of queues) {

@@ -91,7 +91,7 @@ function leavesOf(base: Scenario, size: Resource): Leaf[] {
     [...new Set([...leaves.keys()].map(({ defaultLabel }) => defaultLabel))].map((label) => {
       const total = nothing();
       for (const node of base.nodes) if (node.label === label) add(total, node, 1);
-      const options = { label, isActive: (leaf: QueueSpec) => !!leaves.get(leaf), propagateMinimums: true };
+      const options = { label, isActive: (leaf: QueueSpec) => !!leaves.get(leaf), propagatesMinimums: true };
       return [label, { total, shares: queueShares(base.scheduler, total, options) }];
     }),
   );

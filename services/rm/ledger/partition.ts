@@ -1,5 +1,5 @@
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
-import { queueShares } from "../../../shared/scenario/guarantees.ts";
+import { queueShares, type ShareRules } from "../../../shared/scenario/guarantees.ts";
 import type { QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { Queue } from "./account.ts";
 import type { Node } from "./node.ts";
@@ -50,9 +50,11 @@ export class Partition {
     return queue;
   }
 
-  divide(scheduler: SchedulerSettings, propagateMinimums: boolean): void {
+  divide(scheduler: SchedulerSettings, rules: ShareRules): void {
     const isActive = (leaf: QueueSpec) => Boolean(this.queues.get(leaf.path)?.apps.length);
-    const options = { label: this.label, isActive, propagateMinimums, activeOnly: this.stale === "activity" };
+    const { propagatesMinimums = false, exceedsMaxima = false } = rules;
+    const activeOnly = this.stale === "activity";
+    const options = { label: this.label, isActive, propagatesMinimums, exceedsMaxima, activeOnly };
     for (const queue of this.#sharing.splice(0)) [queue.guarantee, queue.min] = [NOTHING, queue.spec.min];
     for (const [path, { guarantee, min, max }] of queueShares(scheduler, this.total, options)) {
       const queue = this.queues.get(path);

@@ -98,6 +98,7 @@ export const CAPACITY_KEYS: Table = {
     derive(int, (most) => Math.max(1, most)),
   ],
   "capacity.continueLooking": ["reservations-continue-look-all-nodes", bool],
+  "capacity.legacyQueueMode": ["legacy-queue-mode.enabled", bool],
 };
 
 /** After `yarn.scheduler.capacity.<queue>.` */

@@ -80,6 +80,7 @@ export const scheduler = is.section({
       maxAssignments: is.countLimit.default(100),
       maxOffSwitchAssignments: is.countLimit.default(1),
       continueLooking: is.flag.default(true),
+      legacyQueueMode: is.flag.default(true),
     })
     .prefault({}),
   fair: is

@@ -5,11 +5,11 @@ import { loadPolicy } from "../../../services/rm/policies/load.ts";
 import { queueShares } from "../../../shared/scenario/guarantees.ts";
 
 /** What the ledger keeps up to date as it goes, and the same worked out from nothing. */
-function keptAndFresh({ scheduler, partitions }, { propagatesMinimums }) {
+function keptAndFresh({ scheduler, partitions }, { propagatesMinimums, exceedsMaxima }) {
   const [kept, fresh] = [[], []];
   for (const { queues, total, label } of partitions.values()) {
     const isActive = ({ path }) => queues.get(path).apps.length > 0;
-    const shares = queueShares(scheduler, total, { label, isActive, propagateMinimums: propagatesMinimums });
+    const shares = queueShares(scheduler, total, { label, isActive, propagatesMinimums, exceedsMaxima });
     for (const { path, guarantee, min, max, users, activeUsers } of queues.values()) {
       const active = [...users.values()].filter(({ pending }) => pending.count > 0);
       const sum = (key) => active.reduce((sofar, { used, held }) => sofar + used[key] + held[key], 0);

@@ -1,3 +1,4 @@
+import { hadoopExceedsMaxima } from "../../../../../shared/scenario/guarantees.ts";
 import type {
   AdmittedAms,
   App,
@@ -39,6 +40,10 @@ export class CapacityPolicy implements Policy, Allocator {
     this.children = new ChildViews(cluster, lineUpChildren);
     this.askers = new AskerViews(cluster, lineUpAskers);
     this.monitor = new Monitor(this);
+  }
+
+  get exceedsMaxima(): boolean {
+    return hadoopExceedsMaxima(this.cluster.scheduler);
   }
 
   quiet(node: Node): boolean {

@@ -4,6 +4,7 @@ import { NOTHING } from "../../../../../shared/protocol/resource.ts";
 import type { Container, Queue } from "../../../policy.ts";
 import { minus } from "../measure.ts";
 import type { Allocator } from "./descent.ts";
+import { Jitter } from "./jitter.ts";
 import { LedgerView } from "./ledger-view.ts";
 import { type Allotment, inDeadZone } from "./round/ideal.ts";
 import { Marks, selectVictims, type Verdict } from "./round/round.ts";
@@ -11,13 +12,14 @@ import type { Partition, Pick, Selection } from "./round/selection.ts";
 
 export class Monitor {
   private readonly allocator: Allocator;
-  private readonly marks = new Marks({ jitter: true });
+  private readonly marks: Marks;
   private readonly warned = new Map<string, Container>();
   /** The ledger's version at a round that picked nothing. */
   private settledAt = -1;
 
   constructor(allocator: Allocator) {
     this.allocator = allocator;
+    this.marks = new Marks(new Jitter(allocator.cluster.seed));
   }
 
   round(): void {

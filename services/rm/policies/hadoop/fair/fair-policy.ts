@@ -75,6 +75,10 @@ export class FairPolicy implements Policy, FairState {
     this.preemptor.round();
   }
 
+  explainWaits(): void {
+    this.preemptor.explainWaits();
+  }
+
   accountChanged(account: AppAccount): void {
     this.children.accountChanged(account);
     this.askers.accountChanged(account);

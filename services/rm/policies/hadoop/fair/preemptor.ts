@@ -7,14 +7,10 @@ import { obstacleOf } from "./obstacle.ts";
 import { isNothing } from "./starvation.ts";
 import { Victims, wantsOf } from "./victims.ts";
 
-/** Reasons for waiting are worked out less often than shares, since there is one for every waiting app. */
-const EXPLAIN_EVERY_MS = 3000;
-
 export class Preemptor {
   readonly due: DueApps;
   private readonly state: FairState;
   private readonly marked = new Set<Container>();
-  private explainAtMs = 0;
 
   constructor(state: FairState) {
     this.state = state;
@@ -23,16 +19,17 @@ export class Preemptor {
 
   round(): void {
     const { cluster } = this.state;
-    const explains = cluster.now() >= this.explainAtMs;
-    if (explains) this.explainAtMs = cluster.now() + EXPLAIN_EVERY_MS;
     for (const partition of cluster.partitions.values()) {
-      const gateOpen = this.isBusy(partition);
-      if (gateOpen && cluster.preemption.enabled) this.relieve(partition);
-      if (explains) this.explain(partition.root, gateOpen);
+      if (cluster.preemption.enabled && this.isBusy(partition)) this.relieve(partition);
     }
     for (const container of this.marked) {
       if (!container.notice || cluster.kill(container)) this.marked.delete(container);
     }
+  }
+
+  explainWaits(): void {
+    for (const partition of this.state.cluster.partitions.values())
+      this.explain(partition.root, this.isBusy(partition));
   }
 
   /** The gate is cluster-wide, so a full queue in a half-empty cluster is never relieved (YARN-2151). */

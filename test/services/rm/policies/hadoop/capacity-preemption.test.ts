@@ -5,13 +5,51 @@ const holder = (count = 100, more = {}) => unmanaged("holder", "a", "1s", [forev
 const claimant = (tasks, more) => unmanaged("claimant", "b", "20s", [tasks], more);
 const tuned = (hadoop = {}, more = {}) => ({ hadoop: { ...TUNED, ...hadoop }, ...more });
 
+function gapsBetween(kills) {
+  const waves = [...new Set(kills.map(({ t }) => t))];
+  return waves.slice(1).map((t, index) => t - waves[index]);
+}
+
 test("the defaults take two containers at a time, and stop inside the dead zone", async () => {
   const { gb, kills, summary } = await run({ until: "10m", apps: [holder(), claimant(forever(50))] });
   expect(kills.filter(({ t }) => t === kills[0].t)).toHaveLength(2);
-  const waves = [...new Set(kills.map(({ t }) => t))];
-  expect(waves.slice(1, 5).map((t, index) => t - waves[index])).toEqual([18_000, 21_000, 18_000, 21_000]);
+  expect(new Set(gapsBetween(kills))).toEqual(new Set([18_000, 21_000]));
   expect([gb("holder"), gb("claimant")]).toEqual([54, 46]);
   expect(summary.jobs.claimant.blocked).toBe("dead-zone");
+});
+
+test("after the first, a third of the waits last a round longer, and the seed says which", async () => {
+  const gapsWith = async (seed) => {
+    const { kills } = await run({
+      seed,
+      until: "12m",
+      preemption: { grace: "3s", hadoop: { terminationFactor: 0.001 } },
+      scheduler: { queues: { a: { capacity: 1 }, b: { capacity: 99 } } },
+      apps: [holder(), claimant(forever(99))],
+    });
+    return gapsBetween(kills);
+  };
+  const [one, other] = [await gapsWith(1), await gapsWith(2)];
+  expect(one).not.toEqual(other);
+  const gaps = [...one, ...other];
+  expect(gaps.filter((gap) => gap === 9000).length / gaps.length).toBeCloseTo(1 / 3, 1);
+});
+
+test("a guarantee above the queue's maximum stands, unless the legacy mode is off", async () => {
+  const holderGb = async (legacyQueueMode) => {
+    const { gb } = await run({
+      preemption: tuned(),
+      scheduler: {
+        capacity: { legacyQueueMode },
+        queues: {
+          p: { capacity: 100, maxCapacity: 50, queues: { a: { capacity: 40 }, b: { capacity: 60 } } },
+        },
+      },
+      apps: [holder(), claimant(forever(50))],
+    });
+    return gb("holder");
+  };
+  expect([await holderGb(true), await holderGb(false)]).toEqual([40, 20]);
 });
 
 test("tuned, it takes the newest 50 at once, a round after the wait", async () => {

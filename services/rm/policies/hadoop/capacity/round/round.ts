@@ -1,5 +1,6 @@
 /** One round of Hadoop's ProportionalCapacityPreemptionPolicy, as a function of a snapshot. */
 import type { HadoopPreemption, PreemptionSettings } from "../../../../../../shared/scenario/model.ts";
+import type { Jitter } from "../jitter.ts";
 import { selectByPriority } from "./select-by-priority.ts";
 import { selectForReservations } from "./select-for-reservations.ts";
 import { selectNewest } from "./select-newest.ts";
@@ -27,35 +28,32 @@ export interface Verdict {
 /** Who has been warned, and when. A container dies only if a round picks it again after the wait. */
 export class Marks {
   private readonly warnedAtMs = new Map<string, number>();
-  private readonly jitter: boolean;
-  private ties = 0;
+  private readonly jitter: Jitter | undefined;
 
-  /**
-   * A real timer jitters, so a round that is due at the very end of a wait is a moment early half of the time,
-   * and the kill slips by a whole interval. With `jitter`, every other such round is early, from the first.
-   */
-  constructor({ jitter = false } = {}) {
+  constructor(jitter?: Jitter) {
     this.jitter = jitter;
   }
 
   judge({ picks, snapshot: { nowMs } }: Selection, settings: PreemptionSettings): Verdict[] {
     const verdicts: Verdict[] = [];
-    const early = this.jitter && this.ties % 2 === 0;
-    let tied = false;
     for (const [occupant, pick] of picks) {
       const graceMs = pick.reason === "balance" ? settings.hadoop.balance.graceMs : settings.graceMs;
       const warnedAtMs = this.warnedAtMs.get(occupant.id);
-      tied ||= warnedAtMs === nowMs - graceMs;
       if (warnedAtMs === undefined) {
         this.warnedAtMs.set(occupant.id, nowMs);
+        this.jitter?.warned(nowMs);
         verdicts.push({ occupant, pick, graceMs, action: "warn" });
-      } else if (warnedAtMs + graceMs <= nowMs - Number(early)) {
+      } else if (this.hasWaited(warnedAtMs, graceMs, nowMs)) {
         this.warnedAtMs.delete(occupant.id);
         verdicts.push({ occupant, pick, graceMs, action: "kill" });
       }
     }
-    if (tied) this.ties++;
     return verdicts;
+  }
+
+  private hasWaited(warnedAtMs: number, graceMs: number, nowMs: number): boolean {
+    const dueMs = warnedAtMs + graceMs;
+    return dueMs === nowMs ? !this.jitter?.wasSlow(warnedAtMs) : dueMs < nowMs;
   }
 
   /** Forgets old marks, and returns their ids. It ignores the balance selector's longer wait, as Hadoop does. */
