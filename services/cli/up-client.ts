@@ -44,5 +44,5 @@ export async function askUp<Reply>(flags: UpFlags, path: string, body?: unknown)
   const message =
     reply?.RemoteException?.message ??
     `${base} answered with status ${response.status}, and not as \`usurp up\` does`;
-  throw response.status === 400 ? new InputError(message) : new Error(message);
+  throw [400, 413, 429].includes(response.status) ? new InputError(message) : new Error(message);
 }

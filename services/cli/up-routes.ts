@@ -2,7 +2,6 @@
 import { type Context, Hono } from "hono";
 import { RM } from "../../shared/protocol/ids.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
-import type { AppSpec } from "../../shared/scenario/model.ts";
 import type { Progress, Summary } from "../checker/summary.ts";
 import { readApps, readFault } from "../cluster/live/standing/requests.ts";
 import type { StandingCluster } from "../cluster/live/standing/standing-cluster.ts";
@@ -29,12 +28,6 @@ async function activeRm({ client }: StandingCluster): Promise<Status["rm"]> {
   return answer?.body ? { address: answer.body.rm, epoch: answer.body.epoch } : null;
 }
 
-async function submit(cluster: StandingCluster, spec: AppSpec): Promise<Submitted["apps"][number]> {
-  if (spec.atMs === 0) return { name: spec.name, ...(await cluster.submit(spec)) };
-  cluster.submitAfter(spec.atMs, spec);
-  return { name: spec.name, inMs: spec.atMs };
-}
-
 function bodyOf({ req }: Context): Promise<unknown> {
   return req.json().then(
     (body) =>
@@ -57,9 +50,9 @@ export function upRoutes(cluster: StandingCluster): Hono {
     })
     .post("/apps", async (c) => {
       const specs = readApps(await bodyOf(c), cluster.nodes);
-      return c.json({
-        apps: await Promise.all(specs.map((spec) => submit(cluster, spec))),
-      } satisfies Submitted);
+      const receipts = await cluster.apps.submitAll(specs);
+      const apps = specs.map(({ name, atMs }, index) => ({ name, ...(receipts[index] ?? { inMs: atMs }) }));
+      return c.json({ apps } satisfies Submitted);
     })
     .post("/faults", async (c) => {
       cluster.inject(readFault(await bodyOf(c), cluster.nodes, cluster.targets));

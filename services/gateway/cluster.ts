@@ -1,9 +1,10 @@
 /** All that the gateway needs of a cluster. */
+import { Overload } from "../../shared/allowance.ts";
 import { type Address, RM } from "../../shared/protocol/ids.ts";
 import type { Call, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
 import type { NatsClient } from "../../shared/runtime/nats/client.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
-import { javaError } from "./exceptions.ts";
+import { javaError, tooBusy } from "./exceptions.ts";
 import type { Session } from "./wire/service.ts";
 
 export interface Cluster {
@@ -19,7 +20,9 @@ export type Ask = <C extends Call>(call: C, body: RequestBody<C>) => Promise<Rep
 
 export function asker({ client }: Cluster, from: Address, to: Address, signal: AbortSignal): Ask {
   return async (call, body) => {
-    const answer = await client.call(from, to, call, body, signal);
+    const answer = await client.call(from, to, call, body, signal).catch((error) => {
+      throw error instanceof Overload ? tooBusy(error) : error;
+    });
     if (answer.error) throw javaError(answer.error);
     return answer.body;
   };

@@ -14,6 +14,11 @@ export function javaError({ name, message }: CallError): RemoteError {
   return new RemoteError(ELSEWHERE[name] ?? `${YARN_EXCEPTIONS}.${name}`, message);
 }
 
+/** What Hadoop's own server throws when its call queue is full. */
+export function tooBusy({ message }: Error): RemoteError {
+  return new RemoteError("org.apache.hadoop.ipc.RetriableException", `Server too busy: ${message}`);
+}
+
 export function notEnabled(feature: string): RemoteError {
   return new RemoteError(`${YARN_EXCEPTIONS}.YARNFeatureNotEnabledException`, `usurp has no ${feature}.`);
 }

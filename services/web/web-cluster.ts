@@ -3,5 +3,5 @@ import type { StandingCluster } from "../cluster/live/standing/standing-cluster.
 /** What the web server needs of a cluster that is up. */
 export type WebCluster = Pick<
   StandingCluster,
-  "scenario" | "client" | "checker" | "summary" | "zeroUnixMs" | "speed" | "nowMs" | "onEvent" | "submit"
+  "scenario" | "client" | "checker" | "summary" | "zeroUnixMs" | "speed" | "nowMs" | "onEvent" | "apps"
 >;

@@ -1,3 +1,4 @@
+import { Overload } from "../../../shared/allowance.ts";
 import { APPLICATION_ID, RM } from "../../../shared/protocol/ids.ts";
 import type { Call, ReplyBody, RequestBody } from "../../../shared/protocol/messages.ts";
 import { allApplications, allNodes } from "../../../shared/protocol/pages.ts";
@@ -20,8 +21,9 @@ export class Rm {
   async call<C extends Call>(call: C, body: RequestBody<C>): Promise<ReplyBody<C>> {
     const answer = await this.#cluster.client
       .call(ADDRESS, RM, call, body, AbortSignal.timeout(PATIENCE_WALL_MS))
-      .catch(() => {
-        throw new RestError(503, "No ResourceManager is active. Try again in a moment.");
+      .catch((error) => {
+        if (error instanceof Overload) throw error;
+        throw new RestError(503, "No ResourceManager has answered. Try again in a moment.");
       });
     if (!answer.error) return answer.body as ReplyBody<C>;
     throw new RestError(

@@ -131,7 +131,7 @@ function changeRoutes(rm: Rm, cluster: WebCluster): Hono {
       await rm.call("getCluster", {});
       const applicationType = submission["application-type"];
       const tags = submission["application-tags"]?.tag;
-      const { refusal } = await cluster.submit(app, { applicationId, applicationType, tags });
+      const { refusal } = await cluster.apps.submit(app, { applicationId, applicationType, tags });
       if (refusal !== undefined) throw new RestError(400, refusal);
       accepted(c, `/ws/v1/cluster/apps/${applicationId}`);
       return c.body(null, 202);

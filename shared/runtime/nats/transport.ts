@@ -2,7 +2,8 @@
 import type { Msg, NatsConnection, Subscription } from "nats";
 import type { Address } from "../../protocol/ids.ts";
 import type { Message, Reply } from "../../protocol/messages.ts";
-import { type Decoded, decode, encode, type Route } from "./codec.ts";
+import { CallRate } from "./call-rate.ts";
+import { type Decoded, encode, type Route } from "./codec.ts";
 import { Assembler, publishInParts } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
 
@@ -24,6 +25,7 @@ export class Transport {
   readonly #receivers = new Map<Address, Receiver>();
   readonly #subscriptions = new Map<Address, Subscription>();
   readonly #assembler = new Assembler();
+  readonly #callRate = new CallRate();
   #catchAll: Subscription | undefined;
 
   constructor(connection: NatsConnection, subjects: Subjects) {
@@ -76,7 +78,8 @@ export class Transport {
       const refusal = { reason: (problem as Error).message, request: { life: 1, n: 0 } };
       this.#accept(route, packet, refusal, receiver);
     }
-    if (bytes) this.#accept(route, packet, decode(route, bytes), receiver);
+    const decoded = bytes && this.#callRate.admit(route, bytes);
+    if (decoded) this.#accept(route, packet, decoded, receiver);
   }
 
   #accept(route: Route, packet: Msg, decoded: Decoded, receiver: Receiver): void {

@@ -2,6 +2,7 @@
 
 import { randomBytes } from "node:crypto";
 import { resolve } from "node:path";
+import { Allowance } from "../../../../shared/allowance.ts";
 import type { Event } from "../../../../shared/protocol/events.ts";
 import { NatsClient } from "../../../../shared/runtime/nats/client.ts";
 import { unixMs } from "../../../../shared/runtime/nats/clock.ts";
@@ -9,18 +10,21 @@ import { connectNats, type NatsAccess } from "../../../../shared/runtime/nats/co
 import { ask } from "../../../../shared/runtime/nats/service.ts";
 import { deleteStreams } from "../../../../shared/runtime/nats/streams.ts";
 import { InputError } from "../../../../shared/scenario/input-error.ts";
-import type { AppSpec, FaultAction, NodeSpec, Scenario } from "../../../../shared/scenario/model.ts";
+import type { FaultAction, NodeSpec, Scenario } from "../../../../shared/scenario/model.ts";
 import type { Checker } from "../../../checker/checker.ts";
 import type { Summary } from "../../../checker/summary.ts";
 import { isRecoverable } from "../../cast.ts";
-import type { Client } from "../../client.ts";
-import { AppNames } from "../../faults/app-names.ts";
 import { FOREIGN_NATS, type LiveControls, LiveRun } from "../live-run.ts";
 import { childPlacement, type Placement } from "../placement.ts";
 import { lodger } from "../presence.ts";
 import { Door } from "./door.ts";
 import { DEFAULT_CLUSTER, joinSubject } from "./join-protocol.ts";
+import { paced } from "./paced-client.ts";
 import { Seats } from "./seats.ts";
+import { begun, Submissions } from "./submissions.ts";
+
+/** Each is tried on every message, and all are sent to every host at each change. */
+const MOST_NETWORK_FAULTS = 200;
 
 export interface StandingOptions extends Omit<LiveControls, "nats" | "onEvent"> {
   nats?: NatsAccess | undefined;
@@ -48,14 +52,14 @@ async function claimName(access: NatsAccess, name: string): Promise<void> {
 
 export class StandingCluster {
   readonly scenario: Scenario;
-  readonly client: NatsClient;
+  readonly client: Pick<NatsClient, "call">;
+  readonly apps: Submissions;
   readonly #run: LiveRun;
   readonly #seats: Seats;
   readonly #door: Door;
   readonly #listeners: Set<(event: Event) => void>;
-  /** The apps that usurp submits. Hadoop's clients submit any others, whose AMs are commands that only an NM knows. */
-  readonly #ownApps: Set<string>;
-  readonly #apps: AppNames = new AppNames((_, name) => this.#forget(name));
+  readonly #nats: NatsClient;
+  readonly #networkFaults = new Allowance(MOST_NETWORK_FAULTS, "partitions and network faults in force");
   readonly #seated: Promise<void>;
 
   /** `begin` and `finish`, or else `abandon`, must follow. */
@@ -111,12 +115,13 @@ export class StandingCluster {
   ) {
     const { ground, cluster } = run;
     this.scenario = scenario;
-    this.client = new NatsClient(ground.connection, ground.subjects);
+    this.#nats = new NatsClient(ground.connection, ground.subjects);
+    this.client = paced(this.#nats);
+    this.apps = new Submissions(cluster, scenario.apps);
     this.#run = run;
     this.#seats = seats;
     this.#listeners = listeners;
-    this.#ownApps = new Set(scenario.apps.map(({ name }) => name));
-    listeners.add((event) => event.type === "app" && this.#apps.observe(event));
+    listeners.add((event) => this.apps.observe(event));
     let seated = () => {};
     this.#seated = new Promise((resolve) => {
       seated = resolve;
@@ -161,7 +166,7 @@ export class StandingCluster {
     return [
       ...this.#run.cluster.stage.rms.map((address) => address.replace("rm", "rm:")),
       ...this.nodes.map(({ name }) => `nm:${name}`),
-      ...Array.from(new Set([...this.#ownApps, ...this.#apps.idByName.keys()]), (name) => `am:${name}`),
+      ...Array.from(this.apps.names, (name) => `am:${name}`),
     ];
   }
 
@@ -185,33 +190,11 @@ export class StandingCluster {
     this.#door.begun();
   }
 
-  /** Resolves once the RM has answered. `refusal` says why, if it turned the app away. */
-  submit(
-    spec: AppSpec,
-    given?: Parameters<Client["submit"]>[2],
-  ): Promise<{ app: string; refusal: string | undefined }> {
-    return new Promise((resolve) => {
-      const edge = this.#begun(this.#run.cluster.client);
-      this.#ownApps.add(spec.name);
-      if (spec.tasks.some(({ prefer, require }) => prefer ?? require)) edge.actor.learnRacks(this.nodes);
-      const submitted = (app: string, refusal: string | undefined, known: boolean) => {
-        if (!known) this.#forget(spec.name);
-        resolve({ app, refusal });
-      };
-      edge.run(() => edge.actor.submit({ ...spec, atMs: this.nowMs() }, submitted, given));
-    });
-  }
-
-  submitAfter(delayMs: number, spec: AppSpec): void {
-    this.#begun(this.#run.cluster.client);
-    this.#run.cluster.clock.at(this.nowMs() + delayMs, () => void this.submit(spec));
-  }
-
   inject(action: FaultAction): void {
     const { cluster, ground } = this.#run;
     const signals = action.do === "kill" || action.do === "pause";
     if (signals && action.target === "nats" && !ground.server) throw new InputError(FOREIGN_NATS);
-    if (signals && action.target.startsWith("am:") && !this.#ownApps.has(action.target.slice("am:".length))) {
+    if (signals && action.target.startsWith("am:") && !this.apps.isOwn(action.target.slice("am:".length))) {
       throw new InputError(
         `${action.do} cannot reach a Hadoop app's AM. To end it, preempt it with am=true grace=0s`,
       );
@@ -223,7 +206,13 @@ export class StandingCluster {
     ) {
       throw new InputError("an NM stores its containers only if a daemonOnly fault of the scenario names it");
     }
-    this.#begun(cluster.client && cluster.runner).inject(action);
+    const runner = begun(cluster.client && cluster.runner);
+    if (action.do === "partition" || action.do === "network") {
+      this.#networkFaults.take();
+      if (action.forMs < Infinity)
+        cluster.clock.at(this.nowMs() + action.forMs, () => this.#networkFaults.giveBack());
+    }
+    runner.inject(action);
   }
 
   stop(): void {
@@ -242,17 +231,8 @@ export class StandingCluster {
     return this.#run.abandon();
   }
 
-  #forget(name: string): void {
-    if (!this.#apps.idByName.has(name)) this.#ownApps.delete(name);
-  }
-
   #close(): void {
     this.#door.close();
-    this.client.close();
-  }
-
-  #begun<Part>(part: Part | undefined): Part {
-    if (part) return part;
-    throw new Error("the cluster has not begun: it is still waiting for its RMs and NMs");
+    this.#nats.close();
   }
 }

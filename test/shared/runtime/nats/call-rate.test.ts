@@ -1,0 +1,36 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { CallRate, MOST_CALLS_A_SECOND } from "../../../../shared/runtime/nats/call-rate.ts";
+import { pack } from "../../../../shared/runtime/nats/codec.ts";
+
+const route = { to: "rm", from: "appattempt_1_0001_000001", call: "allocate" };
+const call = (fields) => pack({ n: 7, body: { responseId: 0 }, ...fields });
+
+function afterFlood(bytes) {
+  vi.useFakeTimers({ toFake: ["performance"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const rate = new CallRate();
+  const admitted = Array.from({ length: MOST_CALLS_A_SECOND }, () => rate.admit(route, bytes));
+  expect(admitted.filter((each) => !each || each.reason?.includes("limit"))).toEqual([]);
+  return rate;
+}
+
+test.each([
+  ["good", call()],
+  ["malformed", call({ body: {} })],
+])("an AM's flood of %s calls is refused once, and dropped for the rest of the second", (_, bytes) => {
+  const rate = afterFlood(bytes);
+  expect(rate.admit(route, call())).toEqual({
+    reason: "over the limit of 2,000 calls a second from one AM",
+    request: { life: 1, n: 7 },
+  });
+  expect(rate.admit(route, call())).toBeUndefined();
+  for (const other of [{ to: "nm1" }, { from: "appattempt_1_0002_000001" }])
+    expect(rate.admit({ ...route, ...other }, call()).message.n).toBe(7);
+  vi.advanceTimersByTime(1000);
+  expect(rate.admit(route, call()).message.n).toBe(7);
+});
+
+test("a built-in AM has no limit, since its calls keep pace with any speed", () => {
+  const ours = call({ hostDue: 0 });
+  expect(afterFlood(ours).admit(route, ours).message.n).toBe(7);
+});
