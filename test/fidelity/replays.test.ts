@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadScenario } from "../../shared/scenario/load.ts";
 import { planOf, WARM_UP } from "./harness.ts";
-import { compareReplay, inputOf, jobsOf, SAMPLES, workloadOf } from "./replays.ts";
+import { compareReplay, inputOf, jobsOf, SAMPLES, SOURCES, siblingsOf, workloadOf } from "./replays.ts";
 import { workloadNamed } from "./workloads/index.ts";
 
 const samplesOf = (release) => readdirSync(join(SAMPLES, release)).map((name) => `${release}/${name}`);
@@ -18,11 +18,15 @@ test.each(samplesOf("3.4"))(
   },
 );
 
-// Dumps do not show a wait for a label's nodes, and docs/fidelity.md reports that miss.
-test.each(samplesOf("3.4").filter((sample) => !sample.includes("labels")))(
-  "the dumps of %s replay with times within 15 percent",
-  async (sample) => {
-    expect(missed(times(await compareReplay(join(SAMPLES, sample), "dumps")))).toEqual([]);
+test.each(samplesOf("3.4"))("the dumps of %s replay within 15 percent", async (sample) => {
+  expect(missed(await compareReplay(join(SAMPLES, sample), "dumps"))).toEqual([]);
+});
+
+test.each(SOURCES.flatMap((source) => ["capacity-tuned", "fair-default"].map((under) => [source, under])))(
+  "from the %s of a run with no preemption, a replay predicts %s",
+  async (source, under) => {
+    expect(siblingsOf("capacity-off")).toContain(under);
+    expect(missed(await compareReplay(join(SAMPLES, "3.4/capacity-off-1"), source, under))).toEqual([]);
   },
 );
 
@@ -42,7 +46,10 @@ test.each([...samplesOf("3.4"), ...samplesOf("2.7")])(
     for (const [index, planned] of plan.apps.entries()) {
       const app = apps[index + 1];
       const { submittedMs, endedMs, preempted } = jobs[app.name];
-      expect([app.user, app.queue.split(".").at(-1)]).toEqual([planned.user, planned.queue]);
+      expect([app.user, app.queue.split(".").at(-1)]).toEqual([
+        planned.user,
+        planned.queue.split(".").at(-1),
+      ]);
       expect(app.recorded.preempted).toBe(preempted);
       expect(Math.abs(app.recorded.endMs - app.recorded.startMs - (endedMs - submittedMs))).toBeLessThan(500);
       const [logged, real] = [tasksOf(app), tasksOf(planned)];

@@ -2,15 +2,17 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { gzipSync } from "node:zlib";
-import { readFixture, writeConf } from "./harness.ts";
+import { readFixture, scenarioOf, writeConf } from "./harness.ts";
 import { simulateSeeds } from "./on-usurp.ts";
 import { compareFigure, figuresOf, spreadOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
-import { workloadNamed } from "./workloads/index.ts";
+import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 
 export const SAMPLES = join(import.meta.dirname, "fixtures/samples");
 export const SOURCES = ["log", "dumps"] as const;
+type Source = (typeof SOURCES)[number];
 
 const SEEDS = 3;
 const DUMPS_TOLERANCE = 0.15;
@@ -31,18 +33,30 @@ function fileIn(folder: string, name: string) {
 
 export const jobsOf = async (folder: string) => JSON.parse(await readFile(join(folder, RESULT), "utf8")).jobs;
 
-export async function inputOf(folder: string, source: (typeof SOURCES)[number]) {
-  const hadoopConf = [await writeConf(temporaryFolder(), workloadNamed(workloadOf(folder)))];
+/** `under` names the workload whose Hadoop files are used. */
+export async function inputOf(folder: string, source: Source, under = workloadOf(folder)) {
+  const hadoopConf = [await writeConf(temporaryFolder(), workloadNamed(under))];
   if (source === "log") return { hadoopConf, trace: fileIn(folder, LOG) };
   return { hadoopConf, trace: fileIn(folder, APPS), nodes: fileIn(folder, NODES) };
 }
 
-export async function compareReplay(folder: string, source: (typeof SOURCES)[number]) {
-  const real = figuresOf(Object.values(await jobsOf(folder)), Infinity);
-  const { runs } = await readFixture(workloadOf(folder));
-  const replays = await simulateSeeds(await inputOf(folder, source), SEEDS);
+/** The other workloads that differ from this one only in their settings. */
+export function siblingsOf(name: string): string[] {
+  const workOf = (one: string) => scenarioOf(workloadNamed(one));
+  return Object.keys(WORKLOADS).filter(
+    (other) => other !== name && isDeepStrictEqual(workOf(other), workOf(name)),
+  );
+}
+
+/** Beside the run itself or, `under` a sibling's settings, beside the mean of Hadoop's runs of that sibling. */
+export async function compareReplay(folder: string, source: Source, under = workloadOf(folder)) {
+  const { runs } = await readFixture(under);
+  const isAsRun = under === workloadOf(folder);
+  const real = isAsRun ? [figuresOf(Object.values(await jobsOf(folder)), Infinity)] : runs;
+  const keepsPhase = isAsRun && source === "log" && !workloadNamed(under).allocations;
+  const replays = await simulateSeeds(await inputOf(folder, source, under), SEEDS, { keepsPhase });
   return (["makespanMs", "meanJobMs", "preempted"] as const).map((figure) =>
-    compareFigure(figure, [real], replays, {
+    compareFigure(figure, real, replays, {
       spread: spreadOf(figure, runs),
       ...(source === "dumps" && { tolerance: DUMPS_TOLERANCE }),
     }),
@@ -51,8 +65,9 @@ export async function compareReplay(folder: string, source: (typeof SOURCES)[num
 
 /** Lines of the cluster's work, less the queues' running totals, which are most of the bytes. */
 const isWorthKeeping = (line: string) =>
-  /container_|application_|appattempt_|Preempting|NodeManager from|RackResolver/.test(line) &&
-  !/ParentQueue|LeafQueue: (completedContainer|Reserved)|NMToken|reserv/.test(line);
+  /container_|application_|appattempt_|Preempting|Starting SchedulingMonitor|NodeManager from|RackResolver/.test(
+    line,
+  ) && !/ParentQueue|LeafQueue: (completedContainer|Reserved)|NMToken|reserv/.test(line);
 
 /** Keeps a run small enough to commit. */
 export async function saveSample(folder: string, to: string): Promise<void> {

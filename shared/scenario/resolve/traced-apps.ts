@@ -99,12 +99,13 @@ export function tracedApps(
   return apps;
 }
 
-/** Which containers die turns on where the monitor's rounds fall among the asks. A replay's rounds count from 0. */
-function delayToKeepPhase(
-  { roundAfterFirstJobMs = 0 }: Trace,
-  { preemption: { intervalMs } }: Scenario,
-): number {
-  return (intervalMs - (roundAfterFirstJobMs % intervalMs)) % intervalMs;
+/**
+ * Which containers die turns on where the monitor's rounds fall among the asks, and a replay's rounds count from 0.
+ * The fair scheduler's updates drift, so they have no phase to keep.
+ */
+function delayToKeepPhase({ roundAfterFirstJobMs = 0 }: Trace, { scheduler, preemption }: Scenario): number {
+  const { intervalMs } = preemption;
+  return scheduler.type === "fair" ? 0 : (intervalMs - (roundAfterFirstJobMs % intervalMs)) % intervalMs;
 }
 
 /** Each job's queue. Jobs with none take the open leaves in turn. */

@@ -44,6 +44,7 @@ test("the monitor's rounds fall among the apps as they really did", async () => 
   log.say(2.7, "Starting SchedulingMonitor=SchedulingMonitor (ProportionalCapacityPreemptionPolicy)");
   expect(await startsAt(log.text())).toBe(1300);
   expect(await startsAt(log.text(), "5s")).toBe(2300);
+  expect((await traced(log.text(), { set: { "scheduler.type": "fair" } })).apps[0].atMs).toBe(0);
 });
 
 test("a stage that was never local to a host prefers only the rack", async () => {
