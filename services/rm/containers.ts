@@ -64,7 +64,7 @@ export class Containers {
     ledger.setCount(ask, ask.count - 1);
     this.#step(container, "START");
     if (ask.am) attempts.amGranted(ask.attempt, container);
-    else app.mailbox.granted.add(container);
+    else app.mailbox.grant(container);
     return container;
   }
 
@@ -148,7 +148,6 @@ export class Containers {
   /** The AM never saw the grant, so it will not ask again: the rows that the grant used go back. */
   #restore(container: Container): void {
     const source = this.#takeSource(container);
-    container.app.mailbox.granted.delete(container);
     if (source?.ask.attempt.state !== "RUNNING") return;
     const { ask, locality } = source;
     ask.addToPlaces(container.node, locality, 1);

@@ -72,6 +72,10 @@ export class ContainerMap<Value extends { readonly id: string }> {
     return value;
   }
 
+  [Symbol.iterator](): Iterator<Value> {
+    return this.values().values();
+  }
+
   /** A copy, in order of number within a page, and the oldest page first. */
   values(): Value[] {
     const values: Value[] = [];

@@ -171,15 +171,15 @@ export interface ContainerAccount extends Resource {
   grantedMs: number | undefined;
   waitedMs: number;
   endedMs: number | undefined;
-  /** Each RM can end it once. */
-  endings: Ending[] | undefined;
+  /** The latest. Each RM can end it once. */
+  ending: Ending | undefined;
   heardExit: number | undefined;
 
   /** Set from its start to its exit. */
   machine: MachineAccount | undefined;
-  started: (ProcessEvent & Stamp) | undefined;
+  started: Start | undefined;
   /** The NM's `exited` or `refused`. */
-  gone: (ProcessEvent & Stamp) | undefined;
+  gone: Exit | undefined;
   /** The progress that an acknowledged checkpoint promises this container, until it has resumed. */
   promisedMs: number;
   resumedMs: number;
@@ -194,7 +194,12 @@ export interface ContainerAccount extends Resource {
 export interface Ending {
   state: ContainerState;
   exit: number | undefined;
+  earlier: Ending | undefined;
 }
+
+// Only this much is kept of an NM's events, so that the rest can die young.
+type Start = Pick<ProcessEvent & Stamp, "t" | "life" | "node" | "task">;
+type Exit = Pick<ProcessEvent & Stamp, "t" | "life" | "node" | "state" | "exit" | "progressMs">;
 
 /** What preemption did to a container. */
 export interface Fate {

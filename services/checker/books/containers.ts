@@ -40,7 +40,7 @@ function openContainer(books: Books, mention: Mention, app: AppAccount): Contain
     grantedMs: undefined,
     waitedMs: 0,
     endedMs: undefined,
-    endings: undefined,
+    ending: undefined,
     heardExit: undefined,
     machine: undefined,
     started: undefined,

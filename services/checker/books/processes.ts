@@ -41,7 +41,7 @@ export function startProcess(
 ): void {
   container.memory ||= event.memory;
   container.vcores ||= event.vcores;
-  container.started = event;
+  container.started = { t: event.t, life: event.life, node: event.node, task: event.task };
   if (machine && !container.machine) run(container, machine);
 }
 
@@ -53,7 +53,8 @@ export function endProcess(books: Books, container: ContainerAccount, event: Pro
     machine.roomMs = event.t;
   }
   container.machine = undefined;
-  container.gone = event;
+  const { t, life, node, state, exit, progressMs } = event;
+  container.gone = { t, life, node, state, exit, progressMs };
   if (event.overheadMs) tally(app, "overheadGbSeconds", gbSeconds(event.memory, event.overheadMs));
   if (event.exit === 0 && event.task !== undefined) finishTask(books, app, event.task);
 }

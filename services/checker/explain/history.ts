@@ -11,8 +11,7 @@ export interface Moment {
 type Maybe = [t: number | undefined, text: string];
 
 export function historyOf(container: ContainerAccount): Moment[] {
-  const { node, started, gone, endings, fate, resumedMs, savedMs } = container;
-  const ending = endings?.at(-1);
+  const { node, started, gone, ending, fate, resumedMs, savedMs } = container;
   const task = started?.task === undefined ? "" : ` task ${started.task}`;
   const resumed = resumedMs > 0 ? `, from a checkpoint at ${formatDuration(resumedMs)}` : "";
   const progress = gone?.progressMs === undefined ? "" : `, ${formatDuration(gone.progressMs)} into its task`;

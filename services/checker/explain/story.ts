@@ -57,9 +57,8 @@ function taken(books: Books, container: ContainerAccount, fate: Fate): string[] 
 }
 
 function untaken(books: Books, container: ContainerAccount): string[] {
-  const { fate, state, endings, endedMs } = container;
+  const { fate, state, ending: exit, endedMs } = container;
   const subject = subjectOf(container);
-  const exit = endings?.at(-1);
   const ending = exit
     ? `It ended${endedMs === undefined ? "" : ` at ${formatInstant(endedMs)}`}: ${describeExit(exit)}.`
     : isLive(state)

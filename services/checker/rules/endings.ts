@@ -18,8 +18,7 @@ const ORDERED = new Set<number | undefined>([
 
 /** A deposed RM's endings count too, since those who have not heard of its successor still obey it. */
 export function noteEnding(container: ContainerAccount, { to, exit }: ContainerEvent): void {
-  if (container.endings) container.endings.push({ state: to, exit });
-  else container.endings = [{ state: to, exit }];
+  container.ending = { state: to, exit, earlier: container.ending };
 }
 
 export function compareEndings(books: Books, container: ContainerAccount): void {
@@ -28,23 +27,26 @@ export function compareEndings(books: Books, container: ContainerAccount): void 
   else if (books.disputes.size > 0) books.disputes.delete(container.id);
 }
 
-function includes(endings: Ending[], exit: number | undefined): boolean {
-  for (const ending of endings) if (ending.exit === exit) return true;
-  return false;
+function includes(latest: Ending, exit: number | undefined): boolean {
+  return latest.exit === exit || (latest.earlier !== undefined && includes(latest.earlier, exit));
 }
 
-function amDisagrees(books: Books, { endings, heardExit, serial }: ContainerAccount): string | undefined {
-  if (heardExit === undefined || (endings && includes(endings, heardExit))) return undefined;
+const oldestFirst = (latest: Ending): Ending[] =>
+  latest.earlier ? [...oldestFirst(latest.earlier), latest] : [latest];
+
+function amDisagrees(books: Books, { ending, heardExit, serial }: ContainerAccount): string | undefined {
+  if (heardExit === undefined || (ending && includes(ending, heardExit))) return undefined;
   // The account may be a second one, opened after the first was forgotten.
   if (serial === 0) return undefined;
-  if (endings) return `ended with ${endings[0]?.exit} at the RM, but its AM heard ${heardExit}`;
+  if (ending) return `ended with ${oldestFirst(ending)[0]?.exit} at the RM, but its AM heard ${heardExit}`;
   // The last events of a killed RM can be lost with its machine.
   return books.start?.mode === "up" ? undefined : `never ended at the RM, but its AM heard ${heardExit}`;
 }
 
 function nmDisagrees(books: Books, container: ContainerAccount): string | undefined {
-  const { endings, gone, node, grantedMs } = container;
-  if (!endings || !gone || grantedMs === undefined || includes(endings, gone.exit)) return undefined;
+  const { ending, gone, node, grantedMs } = container;
+  if (!ending || !gone || grantedMs === undefined || includes(ending, gone.exit)) return undefined;
+  const endings = oldestFirst(ending);
   const reportedByNm = endings.every(
     ({ state, exit }) => state === "COMPLETED" && exit !== ExitStatus.ABORTED,
   );

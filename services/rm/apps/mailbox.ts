@@ -4,7 +4,8 @@ import type { Container } from "../ledger/container.ts";
 
 /** What waits for the AM's next allocate. It passes to the next attempt if containers are kept. */
 export class Mailbox {
-  readonly granted = new Set<Container>();
+  /** Not yet fetched. One that ends meanwhile stays, since its completion makes the mailbox due anyway. */
+  #granted: Container[] = NONE;
   /** Running containers that the AM may not know of. */
   inherited: Container[] = NONE;
   completed: ContainerStatus[] = NONE;
@@ -14,6 +15,17 @@ export class Mailbox {
   readonly freshNotices = new Set<Container>();
   readonly cancelled = new Set<string>();
   readonly nodeUpdates = new Map<string, NodeUpdate>();
+
+  grant(container: Container): void {
+    this.#granted = appended(this.#granted, container);
+  }
+
+  /** Those that are still live. */
+  takeGranted(): Container[] {
+    const granted = this.#granted;
+    this.#granted = NONE;
+    return granted.length > 0 ? granted.filter(({ status }) => !status) : NONE;
+  }
 
   complete(status: ContainerStatus): void {
     this.completed = appended(this.completed, status);
@@ -25,8 +37,8 @@ export class Mailbox {
 
   get empty(): boolean {
     return (
-      this.granted.size + this.inherited.length + this.completed.length + this.unacknowledged.length === 0 &&
-      this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0
+      this.#granted.length + this.inherited.length + this.completed.length + this.unacknowledged.length ===
+        0 && this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0
     );
   }
 }

@@ -1,4 +1,5 @@
 /** Who uses what in one partition: a tree of queues, with users below each leaf and apps below each user. */
+import { ContainerMap } from "../../../shared/protocol/container-map.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { App } from "../apps/app.ts";
@@ -120,7 +121,7 @@ export class AppAccount extends Account {
   /** Those with a positive count, lowest priority number first. */
   readonly asks: Ask[] = [];
   /** In the order of their grants. */
-  readonly containers = new Set<Container>();
+  readonly containers = new ContainerMap<Container>();
 
   constructor(user: User, app: App) {
     super(user);

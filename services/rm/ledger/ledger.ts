@@ -133,7 +133,7 @@ export class Ledger {
 
   /** Credits the app and its queues. The node stays occupied until `vacate`. */
   removeContainer(container: Container): void {
-    container.account.containers.delete(container);
+    container.account.containers.remove(container.id);
     container.node.containers.delete(container);
     container.node.dying.add(container.size, 1);
     this.#postUse(container, -1);

@@ -51,12 +51,8 @@ export const amCalls: Handlers<typeof amToRm> = {
       throw new Refusal("InvalidApplicationMasterRequestException", problem);
     }
     apply(rm, attempt, body);
-    const { mailbox } = attempt.app;
-    const grants =
-      attempt.state === "RUNNING" && mailbox.granted.size > 0
-        ? Array.from(mailbox.granted, (one) => rm.containers.fetch(one))
-        : NONE;
-    if (grants.length > 0) mailbox.granted.clear();
+    const granted = attempt.state === "RUNNING" ? attempt.app.mailbox.takeGranted() : NONE;
+    const grants = granted.length > 0 ? granted.map((one) => rm.containers.fetch(one)) : NONE;
     // A fault that waits for a fetch strikes between these two, and its kill shares the grant's reply.
     rm.context.defer(() => {
       attempt.lastReply = news(rm, attempt, nextResponseId(expected), grants);

@@ -7,7 +7,7 @@ import type { Message } from "../../protocol/messages.ts";
 import { fromTape, toTape } from "../tape/layout.ts";
 import { messagesLayout } from "../tape/messages.ts";
 import type { Tape } from "../tape/tape.ts";
-import { pack, unpack } from "./codec.ts";
+import { pack, unpackIfPossible } from "./codec.ts";
 import type { NatsConnection } from "./connect.ts";
 import { largestPartBytes } from "./parts.ts";
 import type { Subjects } from "./subjects.ts";
@@ -32,7 +32,7 @@ const packBundle = (bundle: Bundle) =>
 
 function unpackBundle(bytes: Uint8Array): Bundle | undefined {
   try {
-    const packed = unpack(bytes) as Omit<Bundle, "messages"> & { messages: Tape };
+    const packed = unpackIfPossible(bytes) as Omit<Bundle, "messages"> & { messages: Tape };
     return { ...packed, messages: fromTape(messagesLayout(), packed.messages) };
   } catch {
     return undefined;

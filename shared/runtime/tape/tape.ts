@@ -1,6 +1,6 @@
 /**
  * A row of values, for batches between our own processes. A batch names the same few apps, nodes and states
- * over and over, so each text is stored once, and each value is a word of a byte or two.
+ * over and over, so each such text is stored once, and each value is a word of a byte or two.
  */
 
 /** Plain data, which MessagePack can carry. */
@@ -20,13 +20,16 @@ const OTHER = 3;
 
 const CONSTANTS: readonly unknown[] = [undefined, false, true];
 const LARGEST_COUNT = 2 ** 28 - 1;
+/** A longer one is mostly a container's id, which costs more to look for than to store again. */
+const LONGEST_SHARED_TEXT = 37;
 const MOST_BYTES_A_WORD = 5;
 const MORE = 128;
 
 export class TapeWriter {
   #words = Buffer.allocUnsafe(1024);
   #length = 0;
-  readonly #texts = new Map<string, number>();
+  readonly #texts: string[] = [];
+  readonly #indexes = new Map<string, number>();
   readonly #others: unknown[] = [];
 
   put(value: unknown): void {
@@ -41,13 +44,18 @@ export class TapeWriter {
   }
 
   finish(): Tape {
-    const texts = JSON.stringify([...this.#texts.keys()]);
+    const texts = JSON.stringify(this.#texts);
     return { words: this.#words.subarray(0, this.#length), texts, others: this.#others };
   }
 
   #indexOf(text: string): number {
-    const known = this.#texts.get(text);
-    return known ?? this.#texts.set(text, this.#texts.size).size - 1;
+    if (text.length > LONGEST_SHARED_TEXT) return this.#texts.push(text) - 1;
+    let index = this.#indexes.get(text);
+    if (index === undefined) {
+      index = this.#texts.push(text) - 1;
+      this.#indexes.set(text, index);
+    }
+    return index;
   }
 
   #word(kind: number, rest: number): void {
