@@ -3,6 +3,9 @@ import type { Event } from "../../protocol/events.ts";
 /** Resolves once the events are safe, or returns nothing if they already are. */
 export type Keep = (events: Event[]) => Promise<void> | undefined;
 
+/** A turn that goes on for longer would outgrow the processor's cache, and keep its peers idle. */
+export const LONGEST_TURN_EVENTS = 1000;
+
 /**
  * Holds back all that a turn of the event loop does to the world until the turn's events are safe.
  * So whatever a killed process leaves out of the log, nobody else has seen.
@@ -13,7 +16,8 @@ export class Outbox {
   #events: Event[] = [];
   #effects: (() => void)[] = [];
   #mustKeep = false;
-  #busy = false;
+  #scheduled = false;
+  #flushing = false;
 
   constructor(keep: Keep, failed: (error: unknown) => void) {
     this.#keep = keep;
@@ -31,8 +35,10 @@ export class Outbox {
     this.#schedule();
   }
 
+  /** All the events of the step that has this effect must have been recorded. */
   release(effect: () => void): void {
     this.#effects.push(effect);
+    if (this.#events.length >= LONGEST_TURN_EVENTS) this.#flush().catch(this.#failed);
     this.#schedule();
   }
 
@@ -42,12 +48,17 @@ export class Outbox {
   }
 
   #schedule(): void {
-    if (this.#busy) return;
-    this.#busy = true;
-    setImmediate(() => this.#flush().catch(this.#failed));
+    if (this.#scheduled) return;
+    this.#scheduled = true;
+    setImmediate(() => {
+      this.#scheduled = false;
+      this.#flush().catch(this.#failed);
+    });
   }
 
   async #flush(): Promise<void> {
+    if (this.#flushing) return;
+    this.#flushing = true;
     while (this.#mustKeep || this.#effects.length > 0) {
       const [events, effects, mustKeep] = [this.#events, this.#effects, this.#mustKeep];
       this.#events = [];
@@ -57,6 +68,6 @@ export class Outbox {
       if (kept) await kept;
       for (const effect of effects) effect();
     }
-    this.#busy = false;
+    this.#flushing = false;
   }
 }
