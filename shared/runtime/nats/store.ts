@@ -15,6 +15,14 @@ interface Write {
   readonly outcome: Promise<WriteOutcome>;
 }
 
+/** Where a key's value stands in the stream. */
+interface Latest {
+  readonly sequence: number;
+  readonly version: number;
+}
+
+const MOST_REMEMBERED = 20_000;
+
 /** A name is any text, and so cannot stand in a subject. */
 const keyOf = (owner: string, name: string) =>
   `${owner}.${createHash("sha256").update(name).digest("base64url").slice(0, 22)}`;
@@ -23,6 +31,8 @@ export class NatsStore {
   readonly #values: Stream;
   /** The latest write to each key, while it lasts. One writer's puts land in the order it made them. */
   readonly #writes = new Map<string, Write>();
+  /** Spares reading a value back before the next write. If another has written since, the stream refuses that write. */
+  readonly #written = new Map<string, Latest>();
 
   constructor(values: Stream) {
     this.#values = values;
@@ -66,14 +76,25 @@ export class NatsStore {
   }
 
   async #write(key: string, version: number, data: Uint8Array): Promise<WriteOutcome> {
+    const own = this.#written.get(key);
     try {
-      for (;;) {
-        const stored = await this.#values.get(key);
-        if (stored && (unpack(stored.data) as Versioned).version > version) return "fenced";
-        if (await this.#values.append(key, data, stored?.seq ?? 0)) return "stored";
+      let latest = own && own.version <= version ? own : await this.#latest(key);
+      for (; latest.version <= version; latest = await this.#latest(key)) {
+        const sequence = await this.#values.append(key, data, latest.sequence);
+        if (!sequence) continue;
+        if (this.#written.size >= MOST_REMEMBERED) this.#written.clear();
+        this.#written.set(key, { sequence, version });
+        return "stored";
       }
+      return "fenced";
     } catch {
       return "unknown";
     }
+  }
+
+  async #latest(key: string): Promise<Latest> {
+    const stored = await this.#values.get(key);
+    if (!stored) return { sequence: 0, version: -Infinity };
+    return { sequence: stored.seq, version: (unpack(stored.data) as Versioned).version };
   }
 }

@@ -53,17 +53,16 @@ export class Stream {
     await (await this.#streams()).delete(this.name);
   }
 
-  /** Returns false if `expectedLast` is given and is not the key's last sequence, which is 0 at first. */
-  async append(key: string, data: Uint8Array, expectedLast?: number): Promise<boolean> {
+  /** Returns its sequence, or nothing if `expectedLast` is given and is not the key's last sequence, which is 0 at first. */
+  async append(key: string, data: Uint8Array, expectedLast?: number): Promise<number | undefined> {
     // The client's own option for this drops an expected 0.
     const expectation = headers();
     if (expectedLast !== undefined) expectation.set("Nats-Expected-Last-Subject-Sequence", `${expectedLast}`);
     try {
       const options = { headers: expectation, timeout: ANSWER_WITHIN_MS, retries: 1 };
-      await this.connection.jetstream().publish(`${this.subject}.${key}`, data, options);
-      return true;
+      return (await this.connection.jetstream().publish(`${this.subject}.${key}`, data, options)).seq;
     } catch (error) {
-      if (failedWith(error, WRONG_LAST_SEQUENCE)) return false;
+      if (failedWith(error, WRONG_LAST_SEQUENCE)) return undefined;
       throw error;
     }
   }

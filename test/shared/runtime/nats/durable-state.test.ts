@@ -75,6 +75,17 @@ test("an older version never replaces a newer, under any name", async () => {
   expect(await answered(() => store.get("other", name))).toEqual({ value: "kept" });
 });
 
+test("a writer that has written before is fenced by what came since, and not by a drop", async () => {
+  const [values] = await streams("values");
+  const [store, rival] = [new NatsStore(values), new NatsStore(values)];
+  const put = (who, version) => answered(() => who.put("app", "history", version, version));
+  const outcomes = [await put(store, 1), await put(rival, 5), await put(store, 2), await put(store, 6)];
+  expect(outcomes).toEqual(["stored", "stored", "fenced", "stored"]);
+  await rival.drop("app");
+  expect(await put(store, 7)).toBe("stored");
+  expect(await answered(() => rival.get("app", "history"))).toEqual({ value: 7 });
+});
+
 test("through a SIGKILL of the server a write is unknown, and a feed loses and repeats nothing", async () => {
   const [spool, ...both] = await streams("spool", "journal", "values");
   const journal = new NatsJournal(...both);
