@@ -1,5 +1,5 @@
 import { connect } from "nats";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { NatsClient } from "../../../../shared/runtime/nats/client.ts";
 import { pack, unpack } from "../../../../shared/runtime/nats/codec.ts";
 import { connectNats, resolveAccess } from "../../../../shared/runtime/nats/connect.ts";
@@ -144,4 +144,16 @@ test("a URL can carry a password or a token, and name several servers", () => {
   });
   expect(resolveAccess({ url: "tls://secret@a" })).toEqual({ url: "tls://a", token: "secret" });
   expect(() => resolveAccess({ url: "http://a" })).toThrow("nats://host:4222");
+});
+
+test("an outside AM that floods a peer is told the limit", async () => {
+  const refusals = await echo();
+  const opened = await stranger();
+  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  onTestFinished(() => clock.mockRestore());
+  const call = (n) => ({ n, body: { containerIds: [] } });
+  for (let n = 1; n <= 2000; n++) opened.publish(subjects.call("nm1", AM, "stopContainers"), pack(call(n)));
+  const { n, error } = await ask(opened, call(2001));
+  expect([n, error.message]).toEqual([2001, "over the limit of 2,000 calls a second from one AM"]);
+  expect(refusals).toEqual([error.message]);
 });
