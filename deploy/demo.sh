@@ -10,5 +10,4 @@ fi
 echo "\$ dist/usurp.js $*"
 dist/usurp.js "$@"
 echo
-echo "In this checkout, usurp is dist/usurp.js. To see the same under Hadoop's own policy:"
-echo "  dist/usurp.js compare rebalance --vary policy=planned,hadoop"
+echo "In this checkout, usurp is dist/usurp.js, or npx usurp."
