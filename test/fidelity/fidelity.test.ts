@@ -5,22 +5,14 @@ import { compareWithHadoop, compareWithSls, simulateWorkload } from "./on-usurp.
 import { compareFigure } from "./outcome.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
-/** The figures that docs/fidelity.md reports as outside the bounds. Every other one must be inside. */
-const KNOWN_MISSES = [
-  "capacity-mixed-tuned preempted",
-  "sls/capacity-mixed-tuned preempted",
-  "sls/held-out-users preempted",
-  "sls/fresh-capacity makespanMs",
-];
-const newMisses = (key, figures) =>
-  figures.filter(({ figure, agrees }) => !agrees && !KNOWN_MISSES.includes(`${key} ${figure}`));
+const misses = (figures) => figures.filter(({ agrees }) => !agrees);
 
 test.each(Object.keys(WORKLOADS))("%s runs as it did on a real ResourceManager", async (name) => {
-  expect(newMisses(name, await compareWithHadoop(name))).toEqual([]);
+  expect(misses(await compareWithHadoop(name))).toEqual([]);
 });
 
 test.each(ON_SLS)("%s runs as it did on SLS", async (name) => {
-  expect(newMisses(`sls/${name}`, await compareWithSls(name))).toEqual([]);
+  expect(misses(await compareWithSls(name))).toEqual([]);
 });
 
 test("under the AM limit, every seed starts the waiting apps as Hadoop does", async () => {

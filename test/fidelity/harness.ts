@@ -65,13 +65,14 @@ export async function measureOnHadoop(
   const tasks = [{ count: 2, memory: 1024, vcores: 1, durationMs: 0 }];
   const warmUp = apps[0] && { ...apps[0], name: WARM_UP, atMs: 0, tasks };
   const { jobs, maxLagMs } = await runOnHadoop(folder, { ...options, warmUp, nodes, apps, untilMs });
-  return { seed: options.seed, ...figuresOf(Object.values(jobs), untilMs), maxLagMs };
+  return { seed: options.seed, phase: options.phase, ...figuresOf(Object.values(jobs), untilMs), maxLagMs };
 }
 
 export interface Fixture {
   /** Of the workload that was measured, so that an edited one cannot pass on old figures. */
   digest: string;
-  runs: (Figures & { seed: number; maxLagMs: number })[];
+  /** A run without a `phase` began at any phase of the ResourceManager's timers. */
+  runs: (Figures & { seed: number; phase?: number | undefined; maxLagMs: number })[];
 }
 
 export const digestOf = ({ about: _, ...measured }: Workload) =>

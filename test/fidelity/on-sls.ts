@@ -9,7 +9,7 @@ import { planOf, writeConf } from "./harness.ts";
 import { figuresOf } from "./outcome.ts";
 import { BLIND } from "./workloads/blind.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
-import type { Workload } from "./workloads/parts.ts";
+import { MONITOR, type Workload } from "./workloads/parts.ts";
 
 /** The time that SLS gets to load its classes, before the first job. */
 const LEAD_MS = 5000;
@@ -21,7 +21,7 @@ function fitsSls(workload: Workload): boolean {
   const isPlain = ({ prefer, require, atMs, after = MAP.name }: TaskGroup) =>
     !prefer && !require && !atMs && after === MAP.name;
   return (
-    Boolean(workload.allocations ?? workload.keys["yarn.resourcemanager.scheduler.monitor.enable"]) &&
+    Boolean(workload.allocations ?? workload.keys[MONITOR]) &&
     planOf(workload).apps.every(({ priority, label, tasks }) => !priority && !label && tasks.every(isPlain))
   );
 }

@@ -22,7 +22,7 @@ export interface Plan {
   /** Runs to its end before time zero. */
   warmUp?: AppSpec | undefined;
   /** How far time zero lies between two rounds of the capacity scheduler's preemption monitor, from 0 to 1. */
-  phase?: number;
+  phase?: number | undefined;
   /** Saves the REST replies under `rest/` at the end. */
   rest?: boolean;
   /** Ends the run, with the exit code `LAGGED`, if the machine keeps the driver waiting this long. */

@@ -22,6 +22,7 @@ import { measureOnSls, ON_SLS } from "./on-sls.ts";
 import { LAGGED } from "./real-rm.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
+import { MONITOR } from "./workloads/parts.ts";
 
 /** A ResourceManager needs a core for a few seconds to start, and then hardly any. */
 const STAGGER_MS = 5000;
@@ -69,10 +70,11 @@ async function work() {
     await rm(folder, { recursive: true, force: true });
     // A kept run is also a sample of what an operator can save: the log and the REST replies.
     const rest = Boolean(values.keep);
+    const phase = workload.keys[MONITOR] ? phaseOf(seed, runs) : undefined;
     try {
       const run = await measure(workload, folder, {
         seed,
-        phase: phaseOf(seed, runs),
+        phase,
         rest,
         giveUpAtLagMs: LAG_LIMIT_MS,
       });

@@ -31,9 +31,11 @@ export function queues(capacities: Record<string, number | string>, parent = "ro
   return capacityKeys({ [`${parent}.queues`]: names, ...Object.fromEntries(own) });
 }
 
+export const MONITOR = "yarn.resourcemanager.scheduler.monitor.enable";
+
 export function preemption(keys: Keys = {}): Keys {
   return {
-    "yarn.resourcemanager.scheduler.monitor.enable": true,
+    [MONITOR]: true,
     ...prefixed("yarn.resourcemanager.monitor.capacity.preemption.", keys),
   };
 }
