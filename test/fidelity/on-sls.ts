@@ -7,14 +7,13 @@ import { MAP, REDUCE } from "../../shared/scenario/traces/trace.ts";
 import { runSls } from "../bench/sls/run.ts";
 import { planOf, writeConf } from "./harness.ts";
 import { figuresOf } from "./outcome.ts";
-import { BLIND } from "./workloads/blind.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 import { MONITOR, type Workload } from "./workloads/parts.ts";
 
 /** The time that SLS gets to load its classes, before the first job. */
 const LEAD_MS = 5000;
-/** SLS fails a job whose AM is preempted. */
-const PREEMPTS_AMS = ["fair-mixed-drf"];
+/** SLS fails a job whose AM is preempted, and does not find a nested fair queue by its short name. */
+const BEYOND_SLS = ["fair-mixed-drf", "blind-drf"];
 
 /** Its jobs are maps and then reduces, with no priority, and it always turns capacity preemption on. */
 function fitsSls(workload: Workload): boolean {
@@ -27,7 +26,7 @@ function fitsSls(workload: Workload): boolean {
 }
 
 export const ON_SLS = Object.keys(WORKLOADS).filter(
-  (name) => fitsSls(workloadNamed(name)) && !PREEMPTS_AMS.includes(name) && !(name in BLIND),
+  (name) => fitsSls(workloadNamed(name)) && !BEYOND_SLS.includes(name),
 );
 
 const slsJob = ({ name, queue, user, atMs, am, tasks }: AppSpec) => ({

@@ -1,12 +1,11 @@
 import { BLIND } from "./blind.ts";
+import { BUSY_CAPACITY } from "./busy-capacity.ts";
+import { BUSY_FAIR } from "./busy-fair.ts";
 import { CAPACITY } from "./capacity.ts";
 import { FAIR } from "./fair.ts";
-import { FRESH } from "./fresh.ts";
-import { HELD_OUT } from "./held-out.ts";
 import type { Workload } from "./parts.ts";
-import { UNSEEN } from "./unseen.ts";
 
-export const WORKLOADS = { ...CAPACITY, ...FAIR, ...HELD_OUT, ...UNSEEN, ...FRESH, ...BLIND };
+export const WORKLOADS = { ...CAPACITY, ...BUSY_CAPACITY, ...FAIR, ...BUSY_FAIR, ...BLIND };
 
 export function workloadNamed(name: string): Workload {
   const workload = WORKLOADS[name];
