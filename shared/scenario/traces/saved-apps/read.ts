@@ -17,7 +17,7 @@ export function readSavedApps(record: Fields, trace: Trace, options: TraceOption
   trace.isDated = true;
   trace.note(
     "A list of apps has only totals, so tasks are modelled to keep each app's memorySeconds, less what preemption " +
-      "took. The ResourceManager's log gives the real containers.",
+      "took. Kills are only a rough guide. The ResourceManager's log gives the real containers.",
   );
   if (apps.length > 0 && !listed.some((app) => app.has("launchTime"))) {
     trace.note(
