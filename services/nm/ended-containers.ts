@@ -14,16 +14,24 @@ export interface Ended {
   readonly startedBy: RequestId | undefined;
 }
 
-type Row = [id: string, exitStatus: number, diagnostics: string, app: string, startedBy: RequestId];
-const ROW_LENGTH: Row["length"] = 5;
+type Row = [exitStatus: number, diagnostics: string, app: string, startedBy: RequestId];
+const ROW_LENGTH: Row["length"] = 4;
+const PAGE_ENDINGS = 64;
 
 /** A cluster remembers millions of endings and seldom asks for one, so they take no object and no index. */
 class Generation {
   /** Of the grants that were started, in rising order. */
   readonly serials: number[] = [];
-  /** One after another. */
-  readonly rows: Row[number][] = [];
   tombstones: Map<string, ContainerStatus> | undefined;
+  /** The oldest ids as JSON, a page to a text, and then the rest. */
+  readonly #pages: string[] = [];
+  #ids: string[] = [];
+  /** One for each id, end to end. */
+  readonly #rows: Row[number][] = [];
+
+  get size(): number {
+    return this.#rows.length / ROW_LENGTH + (this.tombstones?.size ?? 0);
+  }
 
   /** Grants start in nearly the order that they were made, so the place is near the end. */
   placeAfter(serial: number): number {
@@ -37,13 +45,21 @@ class Generation {
     return place > 0 && this.serials[place - 1] === serial;
   }
 
+  add({ containerId, exitStatus, diagnostics }: ContainerStatus, app: string, startedBy: RequestId): void {
+    this.#rows.push(exitStatus, diagnostics, app, startedBy);
+    if (this.#ids.push(containerId) < PAGE_ENDINGS) return;
+    this.#pages.push(JSON.stringify(this.#ids));
+    this.#ids = [];
+  }
+
   find(id: string): Ended | undefined {
-    for (let at = this.rows.length - ROW_LENGTH; at >= 0; at -= ROW_LENGTH) {
-      if (this.rows[at] !== id) continue;
-      const [, exitStatus, diagnostics, app, startedBy] = this.rows.slice(at, at + ROW_LENGTH) as Row;
-      return { status: completion(id, exitStatus, diagnostics), app, startedBy };
-    }
-    return undefined;
+    const quoted = JSON.stringify(id);
+    const page = this.#pages.findLastIndex((ids) => ids.includes(quoted));
+    const ids: string[] = page < 0 ? this.#ids : JSON.parse(this.#pages[page] ?? "[]");
+    if (!ids.includes(id)) return undefined;
+    const at = ((page < 0 ? this.#pages.length : page) * PAGE_ENDINGS + ids.indexOf(id)) * ROW_LENGTH;
+    const [exitStatus, diagnostics, app, startedBy] = this.#rows.slice(at, at + ROW_LENGTH) as Row;
+    return { status: completion(id, exitStatus, diagnostics), app, startedBy };
   }
 }
 
@@ -82,7 +98,7 @@ export class EndedContainers {
   }
 
   add(status: ContainerStatus, app: string, startedBy: RequestId, nowMs: number): void {
-    this.#current(nowMs).rows.push(status.containerId, status.exitStatus, status.diagnostics, app, startedBy);
+    this.#current(nowMs).add(status, app, startedBy);
   }
 
   bury(status: ContainerStatus, nowMs: number): void {
@@ -95,8 +111,7 @@ export class EndedContainers {
   }
 
   #current(nowMs: number): Generation {
-    const { rows, tombstones } = this.#newer;
-    const busy = rows.length / ROW_LENGTH + (tombstones?.size ?? 0) >= BUSY.containers;
+    const busy = this.#newer.size >= BUSY.containers;
     if (nowMs - this.#turnedMs > (busy ? BUSY.memoryMs : this.#memoryMs)) {
       this.forgottenUpToMs = this.#turnedMs;
       this.#older = this.#newer;

@@ -27,3 +27,15 @@ test("it knows which grants have started, in whatever order they came", () => {
   const serials = Array.from({ length: 11 }, (_, serial) => serial);
   expect(serials.filter((serial) => ended.wasStarted(serial))).toEqual([1, 2, 5, 7, 8, 9]);
 });
+
+test("each of many endings is found with its own status and starter", () => {
+  const ended = new EndedContainers();
+  const all = Array.from({ length: 200 }, (_, n) => ({
+    status: { containerId: `c${n}`, state: "COMPLETE", exitStatus: n, diagnostics: `why ${n}` },
+    app: `app${n % 3}`,
+    startedBy: { n },
+  }));
+  for (const { status, app, startedBy } of all) ended.add(status, app, startedBy, 0);
+  expect(all.map(({ status }) => ended.get(status.containerId))).toEqual(all);
+  expect([ended.get("c"), ended.get("c200")]).toEqual([undefined, undefined]);
+});
