@@ -9,7 +9,7 @@ import type { AddressedOrder, Order } from "../control.ts";
 import type { Ground } from "../ground.ts";
 import { HostHandle } from "../host-handle.ts";
 import type { LiveCluster } from "../live-cluster.ts";
-import { type JoinReply, JoinRequest } from "./join-protocol.ts";
+import { type JoinReply, JoinRequest, VERSION } from "./join-protocol.ts";
 import type { Seat, Seats } from "./seats.ts";
 
 /** A host that is silent for this long may be paused, cut off or dead. Nothing waits for it any more. */
@@ -51,6 +51,11 @@ export class Door {
   async #answer(value: unknown): Promise<JoinReply> {
     const { data: request, error } = JoinRequest.safeParse(value);
     if (!request) return { refusal: `not a request to join: ${error.issues[0]?.message}` };
+    if (request.version !== VERSION) {
+      return {
+        refusal: `the cluster runs usurp ${VERSION}, and this is ${request.version}. Use one version`,
+      };
+    }
     const { setup } = this.#cluster;
     const ordersAfter = this.#admitted.get(request.id) ?? (await this.#stream.lastSequence());
     try {

@@ -1,9 +1,13 @@
 /** How a process on any machine finds a cluster that is up, and asks for a role in it. */
 import * as z from "zod";
+import manifest from "../../../../package.json" with { type: "json" };
 import { InputError } from "../../../../shared/scenario/input-error.ts";
 import type { Setup } from "../control.ts";
 
 export const DEFAULT_CLUSTER = "main";
+
+/** Bundles and the spool name no keys, so processes of two versions could misread each other. */
+export const VERSION = manifest.version;
 
 /** Unlike the rest, this subject outlasts a run: each run of a cluster has a token of its own. */
 export function joinSubject(cluster: string): string {
@@ -37,6 +41,7 @@ export const JoinRequest = z.object({
   /** New for each start, and the id of its host. */
   id: z.uuid(),
   wants: WantedRole,
+  version: name,
 });
 export type JoinRequest = z.infer<typeof JoinRequest>;
 

@@ -16,7 +16,7 @@ import { InputError } from "../../../../shared/scenario/input-error.ts";
 import type { AddressedOrder } from "../control.ts";
 import { openLog } from "../logs.ts";
 import { openWorker } from "../open-worker.ts";
-import { type JoinReply, type JoinRequest, joinSubject, type WantedRole } from "./join-protocol.ts";
+import { type JoinReply, type JoinRequest, joinSubject, VERSION, type WantedRole } from "./join-protocol.ts";
 
 export interface JoinOptions {
   readonly access: NatsAccess;
@@ -45,7 +45,7 @@ export async function joinCluster(options: JoinOptions): Promise<void> {
   try {
     while (!signal.aborted) {
       log.info({ cluster }, "waiting for `usurp up`");
-      const request: JoinRequest = { name, id: randomUUID(), wants };
+      const request: JoinRequest = { name, id: randomUUID(), wants, version: VERSION };
       const knock = () => knockOnce(connection, subject, request);
       let welcome = await knock();
       while (!welcome && (await pause(KNOCK_WALL_MS, signal))) welcome = await knock();

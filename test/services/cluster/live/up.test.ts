@@ -3,6 +3,7 @@ import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { ask } from "../../../../shared/runtime/nats/service.ts";
 import { scratch, usurp } from "../../../support/cli.ts";
 import { CLEAN } from "../../../support/live.ts";
 import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
@@ -131,6 +132,8 @@ test("roles that join from outside run the scenario, through a SIGKILL of each a
   ]) {
     for (const nonsense of ["\u0001", "nonsense", ""]) await stranger.request(subject, nonsense, PATIENTLY);
   }
+  const older = { name: "old", id: crypto.randomUUID(), wants: { role: "am" }, version: "0.0.1" };
+  expect((await ask(stranger, "usurp-join.main", older)).refusal).toContain("this is 0.0.1");
 
   for (const [index, { words, process }] of roles.entries()) {
     await expect
