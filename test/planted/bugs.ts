@@ -3,7 +3,11 @@ const CONTAINERS = "services/rm/containers.ts";
 const NM_CALLS = "services/nm/container-calls.ts";
 const RM_CONTAINER = "shared/protocol/lifecycles/rm-container.ts";
 
-const STAYS_ON_THE_LIST = [CONTAINERS, "container.app.mailbox.granted.delete(container);", ""];
+const STAYS_ON_THE_LIST = [
+  "services/rm/apps/mailbox.ts",
+  "granted.filter(({ status }) => !status)",
+  "granted",
+];
 const NEVER_RESTORED = [CONTAINERS, 'if (source?.ask.attempt.state !== "RUNNING") return;', "return;"];
 
 export const BUGS = {
@@ -71,14 +75,8 @@ export const BUGS = {
     ],
   ],
   "an NM starts a grant from an earlier epoch": [[NM_CALLS, "if (token.epoch !== epoch)", "if (false)"]],
-  "an NM forgets an early kill": [[NM_CALLS, 'known ? "was killed before it started" :', ""]],
-  "an NM takes a repeated start for a new one": [
-    [
-      NM_CALLS,
-      "const known = machine.containers.get(id) ?? machine.ended.get(id);",
-      "const ended = machine.ended.get(id); const known = ended?.startedBy ? undefined : ended;",
-    ],
-  ],
+  "an NM forgets an early kill": [[NM_CALLS, 'ended.tombstone(id) ? "was killed before it started" :', ""]],
+  "an NM takes a repeated start for a new one": [[NM_CALLS, "if (known?.startedBy) {", "if (false) {"]],
   "an NM reports every kill as -106": [
     [
       "services/nm/rm-link.ts",
@@ -93,13 +91,13 @@ export const BUGS = {
   "an AM starts a container that came with its own kill": [
     [
       "services/am/am-client.ts",
-      "if (!this.#held.has(container.id)) this.#held.set(",
-      "if (false) this.#held.set(",
+      "if (!this.#held.has(container.id)) this.#held.add(",
+      "if (false) this.#held.add(",
     ],
     [
       "services/am/am-client.ts",
       "for (const container of grants) this.#offer(container);",
-      'for (const container of grants) { this.#held.set(container.id, { container, state: "granted", calls: [] }); this.#offer(container); }',
+      'for (const container of grants) { this.#held.add(newHeld(container, "granted")); this.#offer(container); }',
     ],
   ],
 };
