@@ -9,15 +9,14 @@ import type { AdmittedAms, App, Blocker, Cluster, Queue } from "../../../policy.
 interface Look {
   readonly usable: Resource;
   readonly activeUsers: number;
-  /** Replaced whenever the shares are worked out again. */
-  readonly guarantee: Resource;
+  readonly sharesVersion: number;
   apps: number;
   hasRefused: boolean;
 }
 
 export class AmLimits {
   private readonly cluster: Cluster;
-  private readonly offered = new Map<Queue, { limit: Resource; guarantee: Resource }>();
+  private readonly offered = new Map<Queue, { limit: Resource; sharesVersion: number }>();
   private readonly looks = new Map<Queue, Look>();
   private readonly seen = new WeakSet<App>();
 
@@ -26,12 +25,13 @@ export class AmLimits {
   }
 
   noteOffer(leaf: Queue, limit: Resource): void {
-    this.offered.set(leaf, { limit, guarantee: leaf.guarantee });
+    this.offered.set(leaf, { limit, sharesVersion: leaf.partition.sharesVersion });
   }
 
   on(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
+    const { sharesVersion } = leaf.partition;
     let look = this.looks.get(leaf);
-    if (!look || !this.seen.has(app) || leaf.apps.length < look.apps || leaf.guarantee !== look.guarantee) {
+    if (look?.sharesVersion !== sharesVersion || !this.seen.has(app) || leaf.apps.length < look.apps) {
       look = this.lookAt(leaf);
     }
     this.seen.add(app);
@@ -57,14 +57,14 @@ export class AmLimits {
   }
 
   private lookAt(leaf: Queue): Look {
-    const { guarantee, max } = leaf;
+    const { sharesVersion } = leaf.partition;
     // A waiting app's AM counts as demand, for which Hadoop offers the leaf every node that has room.
     if (this.looks.get(leaf)?.hasRefused)
       this.noteOffer(leaf, currentLimit(leaf, this.cluster.scheduler.minAllocation));
     const offered = this.offered.get(leaf);
-    const usable = offered?.guarantee === guarantee ? offered.limit : max;
+    const usable = offered?.sharesVersion === sharesVersion ? offered.limit : leaf.max;
     const activeUsers = Math.max(1, leaf.activeUsers.count);
-    const look = { usable, activeUsers, guarantee, apps: 0, hasRefused: false };
+    const look = { usable, activeUsers, sharesVersion, apps: 0, hasRefused: false };
     this.looks.set(leaf, look);
     return look;
   }

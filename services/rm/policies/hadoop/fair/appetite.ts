@@ -19,8 +19,7 @@ export class Appetite {
   private readonly changed = new Set<Queue>();
   private least = NO_NODE;
   private mayBeTooLow = false;
-  /** Replaced whenever the shares are worked out again. */
-  private rootMax: Resource | undefined;
+  private sharesVersion: number | undefined;
   private starvationVersion = 0;
 
   constructor(partition: Partition, state: FairState) {
@@ -35,14 +34,14 @@ export class Appetite {
 
   /** After a heartbeat that did nothing. */
   doubt(): void {
-    if (this.mayBeTooLow) this.rootMax = undefined;
+    if (this.mayBeTooLow) this.sharesVersion = undefined;
   }
 
   get leastFree(): Resource {
-    const { root, queues } = this.partition;
+    const { sharesVersion, queues } = this.partition;
     const { version } = this.state.starvation;
-    if (this.rootMax !== root.max || this.starvationVersion !== version) {
-      this.rootMax = root.max;
+    if (this.sharesVersion !== sharesVersion || this.starvationVersion !== version) {
+      this.sharesVersion = sharesVersion;
       this.starvationVersion = version;
       this.least = NO_NODE;
       this.mayBeTooLow = false;
