@@ -1,3 +1,4 @@
+import { NONE } from "../../../shared/protocol/lists.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { App } from "../apps/app.ts";
 import type { Attempt } from "../apps/attempt.ts";
@@ -31,7 +32,7 @@ export class Ask {
   /** Since when the count has been positive. */
   sinceMs = 0;
   /** Oldest first. */
-  readonly holds: Hold[] = [];
+  holds: Hold[] = NONE;
   /** How many of the holds are claims or reservations. */
   held = 0;
   /** Grants that the AM has yet to fetch. */

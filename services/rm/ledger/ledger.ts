@@ -1,3 +1,4 @@
+import { appended } from "../../../shared/protocol/lists.ts";
 import { DEFAULT_PARTITION } from "../../../shared/protocol/resource.ts";
 import type { Context } from "../../../shared/runtime/actor.ts";
 import type { SchedulerSettings } from "../../../shared/scenario/model.ts";
@@ -170,8 +171,8 @@ export class Ledger {
 
   /** Enters a hold in the books alone, so that a policy can plan ahead and then `erase` it. */
   pencil(hold: Hold): void {
-    hold.ask.holds.push(hold);
-    hold.node.holds.push(hold);
+    hold.ask.holds = appended(hold.ask.holds, hold);
+    hold.node.holds = appended(hold.node.holds, hold);
     this.#postHold(hold, 1);
   }
 
@@ -182,7 +183,9 @@ export class Ledger {
   }
 
   #postHold({ ask, node, kind }: Hold, count: number): void {
-    const account = this.account(ask.app, node.partition.label);
+    const { partition } = node;
+    const account =
+      ask.account?.queue.partition === partition ? ask.account : this.account(ask.app, partition.label);
     account.post(kind === "wait" ? "waiting" : "held", ask.size, count);
     this.watcher?.(account);
     if (kind === "wait") return;

@@ -1,6 +1,6 @@
 import type { Kill } from "../../../shared/protocol/calls/nm-to-rm.ts";
 import type { Address } from "../../../shared/protocol/ids.ts";
-import { appended } from "../../../shared/protocol/lists.ts";
+import { appended, NONE } from "../../../shared/protocol/lists.ts";
 import type { NodeState } from "../../../shared/protocol/records.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
 import type { Container } from "./container.ts";
@@ -36,7 +36,7 @@ export class Node {
   readonly warned = new Tally();
   readonly containers = new Set<Container>();
   /** Oldest first. */
-  readonly holds: Hold[] = [];
+  holds: Hold[] = NONE;
   /** What the node now adds to its partition's total. */
   counted: Resource | undefined;
   /** For a policy's own use: the ledger's version at which it last found nothing to do here. */

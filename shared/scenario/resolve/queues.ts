@@ -43,7 +43,8 @@ export class QueueTree {
   #queue(name: string, input: QueueInput, parent: QueueSpec | undefined, at: Path): QueueSpec {
     const { queues, template, ...settings } = input;
     const path = parent ? `${parent.path}.${name}` : name;
-    const queue = { name, path, ...this.#settle(settings, !queues && !template, parent, at) };
+    // A spread would give the first few queues a hidden class of their own, which slows the code that reads them.
+    const queue = Object.assign({ name, path }, this.#settle(settings, !queues && !template, parent, at));
     this.#recordSources(queue, written(settings), parent, at);
     checkLimit("queues", ++this.#size, this.#draft.sourceOf(at));
     checkLimit("queueDepth", path.split(".").length, { ...this.#draft.sourceOf(at), key: undefined });
