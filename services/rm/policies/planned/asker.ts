@@ -10,6 +10,7 @@ import {
   HAIR,
   standing,
   standingOnMinimum,
+  surplusMb,
   taskless,
 } from "./standing.ts";
 
@@ -83,19 +84,13 @@ export class Asker {
     return this.#outranks(donor) || (aboveGuarantee(pair[1]) && this.isEntitled(pair[0]));
   }
 
-  /** A quick, sufficient test that any tasks of the donor's, up to this much in all, may be taken. */
-  mayTakeFreely(donor: AppAccount, most: Resource): boolean {
+  /** A quick, sufficient test: any tasks of the donor's that come to less than this may be taken. */
+  freeToTakeMb(donor: AppAccount): number {
+    const { queue, held } = donor;
+    if (this.owed || held.count > 0 || !queue.spec.preemptable) return 0;
+    if (this.ask.am && queue === this.account.queue) return 0;
     const pair = rivalBranches(this.account, donor, this.#cluster);
-    if (
-      !pair ||
-      this.owed ||
-      !donor.queue.spec.preemptable ||
-      (this.ask.am && donor.queue === this.account.queue)
-    )
-      return false;
-    return (
-      this.#withinShare(pair[0]) && aboveGuarantee(pair[1], { memory: -most.memory, vcores: -most.vcores })
-    );
+    return pair && this.#withinShare(pair[0]) ? Math.floor(surplusMb(pair[1])) : 0;
   }
 
   #outranks(donor: AppAccount): boolean {

@@ -1,6 +1,4 @@
 /** A notice belongs to no one ask: it is cancelled once every claim can be filled in time without it. */
-import { NOTHING } from "../../../../shared/protocol/resource.ts";
-import { fits } from "../../ledger/tally.ts";
 import { type Container, isPolicyNotice, type Node } from "../../policy.ts";
 import { isFirm, overMaxLater, take } from "./room.ts";
 
@@ -44,10 +42,13 @@ function leavesClaimShort(spared: Container, warned: readonly Container[]): bool
   for (const claim of spared.node.holds) {
     if (!isFirm(claim) && !claim.pinned) continue;
     take(unclaimed, claim.ask.size);
-    const room = { memory: unclaimed.memory, vcores: unclaimed.vcores };
-    for (const other of warned)
-      if (other !== spared && deadlineOf(other) <= claim.dueMs) take(room, other.size, -1);
-    if (!fits(NOTHING, room)) return true;
+    let { memory, vcores } = unclaimed;
+    for (const other of warned) {
+      if (other === spared || deadlineOf(other) > claim.dueMs) continue;
+      memory += other.size.memory;
+      vcores += other.size.vcores;
+    }
+    if (memory < 0 || vcores < 0) return true;
   }
   return false;
 }

@@ -18,16 +18,29 @@ export function take(room: Resource, size: Resource, count = 1): void {
 
 /** What is clearing and unclaimed. */
 export function roomNow(node: Node): Resource {
-  const room = node.clearing;
-  for (const hold of node.holds) if (isClaim(hold)) take(room, hold.ask.size);
-  return room;
+  return unclaimed(node, node.dying.memory, node.dying.vcores);
 }
 
 /** The same, once the warned containers have gone too. */
 export function roomLater(node: Node): Resource {
-  const room = roomNow(node);
-  take(room, node.warned, -1);
-  return room;
+  const { dying, warned } = node;
+  return unclaimed(node, dying.memory + warned.memory, dying.vcores + warned.vcores);
+}
+
+/** The same, were every container to go. */
+export function roomAtMost(node: Node): Resource {
+  return unclaimed(node, node.used.memory, node.used.vcores);
+}
+
+function unclaimed(node: Node, freedMemory: number, freedVcores: number): Resource {
+  let memory = node.freeMemory + freedMemory;
+  let vcores = node.freeVcores + freedVcores;
+  for (const hold of node.holds) {
+    if (!isClaim(hold)) continue;
+    memory -= hold.ask.size.memory;
+    vcores -= hold.ask.size.vcores;
+  }
+  return { memory, vcores };
 }
 
 /** Whether the queue's maximum would leave no room for the size, even once the warned containers have gone. */

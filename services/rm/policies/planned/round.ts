@@ -11,9 +11,10 @@ import { Failures } from "./failures.ts";
 import type { Order } from "./order.ts";
 import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
 import { Search, type Solution } from "./search.ts";
+import { Sites } from "./sites.ts";
 import { aboveGuarantee, contested, taskless } from "./standing.ts";
 import type { Step } from "./step.ts";
-import { markTake, type Take } from "./taking.ts";
+import { markTake } from "./taking.ts";
 import { Vacancies } from "./vacancies.ts";
 
 const roomLeftOver = (node: Node) => (node.warned.count > 0 ? roomLater(node) : NOTHING);
@@ -25,6 +26,7 @@ export class Round {
   readonly #claims: Claims;
   readonly #order: Order;
   readonly #donors: Donors;
+  readonly #sites: Sites;
   readonly #steps: Step[] = [];
   readonly #pencilled: Hold[] = [];
   readonly #free: Vacancies;
@@ -41,6 +43,7 @@ export class Round {
     this.#claims = claims;
     this.#order = order;
     this.#donors = new Donors(cluster, partition.root);
+    this.#sites = new Sites(this.#donors);
     this.#failures = new Failures(cluster);
     const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
     this.#free = new Vacancies(cluster, partition.nodes, roomNow);
@@ -145,7 +148,7 @@ export class Round {
   #search(asker: Asker): Solution | undefined {
     const scope = this.#failures.scopeFor(asker);
     if (!scope) return undefined;
-    const solution = new Search(asker, this.#donors, this.#cluster).run(
+    const solution = new Search(asker, this.#donors, this.#sites, this.#cluster).run(
       scope,
       this.#free.firstFor(asker.ask),
     );
@@ -157,6 +160,7 @@ export class Round {
     const hold = new Hold("claim", ask, node, this.#cluster.now());
     this.#cluster.draft.pencil(hold);
     this.#pencilled.push(hold);
+    this.#sites.refresh(node);
     if (ask.account) this.#donors.reorder(ask.account);
   }
 
@@ -165,12 +169,17 @@ export class Round {
     for (const take of takes) {
       markTake(this.#cluster, take, true);
       this.#donors.reorder(take.victim.account);
-      this.#leftovers.add(take.victim.node);
-      for (const task of take.withIt) this.#leftovers.add(task.node);
+      this.#gainRoom(take.victim.node, node);
+      for (const task of take.withIt) this.#gainRoom(task.node, node);
     }
     this.#pencil(ask, node);
     this.#repaid.set(account, (this.#repaid.get(account) ?? 0) + 1);
     this.#steps.push({ ask, node, firm: true, portable, takes });
+  }
+
+  #gainRoom(node: Node, toBeClaimed: Node): void {
+    this.#leftovers.add(node);
+    if (node !== toBeClaimed) this.#sites.refresh(node);
   }
 
   /** A later claim's large victim can leave room enough for an earlier claim too. An AM may act on a notice at once. */
@@ -178,14 +187,15 @@ export class Round {
     const losingAms = new Set<App>();
     for (const { takes } of this.#steps)
       for (const { victim } of takes) if (victim.am) losingAms.add(victim.app);
-    const keep = (take: Take) => {
-      const { app, node, account, size } = take.victim;
-      const needed =
-        !fits(size, roomLater(node)) || losingAms.has(app) || queueAtMaxLater(account.queue, size);
-      if (!needed) markTake(this.#cluster, take, false);
-      return needed;
-    };
-    for (const step of this.#steps.toReversed()) step.takes = step.takes.filter(keep);
+    for (const step of this.#steps.toReversed()) {
+      for (const take of step.takes) {
+        const { app, node, account, size } = take.victim;
+        if (!fits(size, roomLater(node)) || losingAms.has(app) || queueAtMaxLater(account.queue, size))
+          continue;
+        markTake(this.#cluster, take, false);
+        step.takes = step.takes.filter((other) => other !== take);
+      }
+    }
   }
 
   #explain({ ask, account: { queue }, shareIsDue }: Asker): void {

@@ -1,10 +1,11 @@
 /** Which node to make room on. */
-import { fits } from "../../ledger/tally.ts";
 import type { Cluster, Container, Node, Queue } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
+import { type Candidate, inListOrder } from "./candidate.ts";
 import type { Donors } from "./donors.ts";
-import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater, roomLater, take, wantsHost } from "./room.ts";
-import { type Take, Taking } from "./taking.ts";
+import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater, wantsHost } from "./room.ts";
+import type { Site, Sites } from "./sites.ts";
+import { plainTakes, type Take, Taking } from "./taking.ts";
 
 export interface Solution {
   readonly node: Node;
@@ -19,110 +20,128 @@ const MISSES_ALLOWED = 32;
 
 const SPARE_CANDIDATES = 16;
 
+const NODES_BEFORE_SURVEY = 4;
+/** A survey counts about this many containers in the time that it takes to try a node. */
+const SURVEYED_PER_NODE = 256;
+
 /** For one container of one ask. It leaves the books as it found them. */
 export class Search {
   readonly #asker: Asker;
   readonly #donors: Donors;
+  readonly #sites: Sites;
   readonly #cluster: Cluster;
+  /** The lowest queue whose maximum stands in the way. */
+  readonly #full: Queue | undefined;
   readonly #forHeadroom: Container[] = [];
-  readonly #tried = new Set<Node>();
-  /** Nodes that fit with no AM taken, and those since the first that do not. */
+  /** Nodes tried, those that fit with no AM taken, and those since the first that do not. */
+  #tried = 0;
   #found = 0;
   #misses = 0;
-  #best: (Solution & { last: Container }) | undefined;
+  #surveyAt = NODES_BEFORE_SURVEY;
+  #best: (Solution & { last: Candidate }) | undefined;
 
-  constructor(asker: Asker, donors: Donors, cluster: Cluster) {
+  constructor(asker: Asker, donors: Donors, sites: Sites, cluster: Cluster) {
     this.#asker = asker;
     this.#donors = donors;
+    this.#sites = sites;
     this.#cluster = cluster;
+    this.#full = queueAtMaxLater(asker.account.queue, asker.ask.size);
   }
 
   /** Tries the nodes of the candidates below `scope`, and `withRoom`, where only a maximum stands in the way. */
   run(scope: Queue, withRoom: Node | undefined): Solution | undefined {
-    const { ask, account } = this.#asker;
-    const { partition } = account.queue;
-    this.#listForHeadroom();
-    for (const name of ask.places.keys()) {
-      const node = this.#cluster.node(name);
-      if (node?.partition === partition && wantsHost(ask, node)) this.#consider(node);
-      if (this.#seenEnough) break;
-    }
+    const { ask } = this.#asker;
+    if (this.#full) this.#listForHeadroom();
+    if (ask.places.size > 0) this.#considerNamedHosts();
     if (this.#found > 0 || onlyNamedHosts(ask, this.#cluster)) return this.#best;
 
-    this.#donors.some(this.#asker, scope, (candidate) => {
-      this.#consider(candidate.node);
-      // No node that is yet to be tried has a victim this early in the list.
-      return this.#best?.last === candidate || this.#seenEnough;
-    });
+    this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), ask.size);
     if (withRoom) this.#consider(withRoom);
     return this.#best;
   }
 
-  get #seenEnough(): boolean {
-    const triedAll = this.#tried.size === this.#asker.account.queue.partition.nodes.size;
-    return triedAll || this.#found >= NODES_COMPARED || this.#misses >= MISSES_ALLOWED;
-  }
-
   /** Room under a maximum can be made on any node. The first few candidates below each full queue are enough. */
   #listForHeadroom(): void {
-    const { ask, account } = this.#asker;
-    const wanted = SPARE_CANDIDATES + ask.size.memory / this.#cluster.scheduler.minAllocation.memory;
-    let full = queueAtMaxLater(account.queue, ask.size);
-    for (; full?.parent; full = queueAtMaxLater(full.parent, ask.size)) {
+    const { size } = this.#asker.ask;
+    const wanted = SPARE_CANDIDATES + size.memory / this.#cluster.scheduler.minAllocation.memory;
+    for (let full = this.#full; full?.parent; full = queueAtMaxLater(full.parent, size)) {
       const enough = this.#forHeadroom.length + wanted;
       this.#donors.some(this.#asker, full, (candidate) => this.#forHeadroom.push(candidate) >= enough);
     }
   }
 
+  #considerNamedHosts(): void {
+    const { ask, account } = this.#asker;
+    for (const name of ask.places.keys()) {
+      const node = this.#cluster.node(name);
+      if (node?.partition === account.queue.partition && wantsHost(ask, node)) this.#consider(node);
+      if (this.#seenEnough) break;
+    }
+  }
+
+  #endsAt(candidate: Container): boolean {
+    this.#consider(candidate.node);
+    // No node that is yet to be tried has a victim this early in the list.
+    if (this.#best?.last.container === candidate || this.#seenEnough) return true;
+    return !this.#best && this.#tried >= this.#surveyAt && this.#surveyRulesOut();
+  }
+
+  get #seenEnough(): boolean {
+    const triedAll = this.#tried === this.#asker.account.queue.partition.nodes.size;
+    return triedAll || this.#found >= NODES_COMPARED || this.#misses >= MISSES_ALLOWED;
+  }
+
+  /** Surveys once, and only when trying nodes in vain has cost as much as that will. */
+  #surveyRulesOut(): boolean {
+    const apps = this.#donors.appsFor(this.#asker);
+    this.#surveyAt = Math.ceil(apps.reduce((sum, { used }) => sum + used.count, 0) / SURVEYED_PER_NODE);
+    if (this.#tried < this.#surveyAt) return false;
+    this.#surveyAt = Infinity;
+    return !this.#sites.survey(apps, this.#asker.ask.size.memory);
+  }
+
   #consider(node: Node): void {
-    if (this.#tried.has(node) || !node.counted) return;
-    this.#tried.add(node);
+    const site = this.#sites.of(node);
+    if (site.triedBy === this || !node.counted) return;
+    site.triedBy = this;
+    this.#tried++;
     if (!this.#cluster.responsive(node) || !mayClaim(this.#asker.ask, node)) return;
-    if (this.#plainlyFitsButNoBetter(node) || this.#tryNode(node)) this.#found++;
+    if (this.#tryNode(site)) this.#found++;
     else if (this.#found > 0) this.#misses++;
   }
 
-  /** Spares most nodes of a large cluster the sorting and the trial takes. */
-  #plainlyFitsButNoBetter(node: Node): boolean {
-    const last = this.#best?.last;
-    if (!last || last.am || this.#forHeadroom.length > 0) return false;
-    return (
-      !this.#wouldDo(node, (one) => this.#donors.compare(one, last) < 0) &&
-      this.#wouldDo(
-        node,
-        (one) => !one.am && this.#asker.mayTakeFreely(one.account, node.size) && mayLose(one),
-      )
-    );
-  }
-
-  /** Whether the node's containers that pass the test would make room enough. */
-  #wouldDo(node: Node, test: (container: Container) => boolean): boolean {
-    const room = roomLater(node);
-    for (const container of node.containers) {
-      if (container.notice || !test(container)) continue;
-      take(room, container.size, -1);
-      if (fits(this.#asker.ask.size, room)) return true;
-    }
-    return fits(this.#asker.ask.size, room);
-  }
-
-  /** Returns whether it fits with no AM taken. */
-  #tryNode(node: Node): boolean {
-    if (!this.#wouldDo(node, this.#isCandidate)) return false;
-    const candidates: Container[] = [];
-    const within =
-      this.#forHeadroom.length > 0 ? new Set([...node.containers, ...this.#forHeadroom]) : node.containers;
-    for (const container of within) if (this.#isCandidate(container)) candidates.push(container);
-    candidates.sort(this.#donors.compare);
-    const takes = new Taking(this.#asker, node, candidates, this.#cluster).find();
-    const last = takes?.at(-1)?.victim;
+  /** Returns whether it fits with no AM taken. Most nodes of a large cluster plainly do, and need no trial takes. */
+  #tryNode(site: Site): boolean {
+    const asker = this.#asker;
+    const plainlyFits = !this.#full && site.wouldHold(asker.ask.size, (one) => site.givesFreely(one, asker));
+    if (plainlyFits && !this.#couldBeBest(site)) return true;
+    if (!plainlyFits && !site.wouldHold(asker.ask.size, (one) => this.#mayTake(one))) return false;
+    const candidates = this.#candidatesFor(site);
+    const plain = plainlyFits ? plainTakes(asker, site, candidates) : undefined;
+    const takes = plain ?? new Taking(asker, site.node, candidates, this.#cluster).find();
+    const victim = takes?.at(-1)?.victim;
+    const last = candidates.find(({ container }) => container === victim);
     if (!takes || !last) return false;
-    if (!this.#best || this.#donors.compare(last, this.#best.last) < 0) this.#best = { node, takes, last };
+    if (!this.#best || inListOrder(last, this.#best.last) < 0) this.#best = { node: site.node, takes, last };
     return !last.am;
   }
 
-  readonly #isCandidate = (container: Container): boolean =>
-    !container.notice && this.#donors.mayApproach(this.#asker, container.account) && mayLose(container);
+  #couldBeBest(site: Site): boolean {
+    const last = this.#best?.last;
+    return !last || site.wouldHold(this.#asker.ask.size, (one) => inListOrder(one, last) < 0);
+  }
+
+  /** In the order of the list. */
+  #candidatesFor(site: Site): Candidate[] {
+    const within = this.#full
+      ? this.#donors.candidatesAmong(new Set([...site.node.containers, ...this.#forHeadroom]))
+      : site.candidates;
+    return within.filter((one) => this.#mayTake(one)).sort(inListOrder);
+  }
+
+  #mayTake({ donor, container }: Candidate): boolean {
+    return donor.approachableBy(this.#asker) && mayLose(container);
+  }
 }
 
 /** An AM is spared while its app has a claim, and so is a task whose room would only fill its own app's claim. */

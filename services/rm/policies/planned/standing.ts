@@ -47,6 +47,11 @@ export function aboveGuarantee(account: Account, extra: Resource = NOTHING): boo
   return ratio(account, guarantee, extra) > (guarantee.memory > 0 ? 1 + HAIR : NO_GUARANTEE);
 }
 
+/** It stays above its guarantee if it loses less than this. */
+export function surplusMb({ used, held, warned, guarantee }: Account): number {
+  return used.memory + held.memory - warned.memory - guarantee.memory * (1 + HAIR);
+}
+
 /** Whether it runs no task and has claimed none. */
 export function taskless({ used, amUsed, held, amHeld }: Account): boolean {
   return used.count === amUsed.count && held.count === amHeld.count;

@@ -4,7 +4,9 @@ import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { fits } from "../../ledger/tally.ts";
 import type { Cluster, Container, Node, Notice } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
-import { isBelow, queueAtMaxLater, roomNow } from "./room.ts";
+import type { Candidate } from "./candidate.ts";
+import { isBelow, queueAtMaxLater, roomLater, roomNow, take } from "./room.ts";
+import type { Site } from "./sites.ts";
 
 /** A victim, with the tasks that go down with it if it is an AM. */
 export interface Take {
@@ -24,18 +26,40 @@ export function markTake({ draft }: Cluster, { victim, withIt }: Take, taken: bo
   for (const task of withIt) draft.mark(task, taken ? DRAFT_NOTICE : undefined);
 }
 
+/** What a `Taking` would find, where other queues give the first candidates freely and no maximum is in the way. */
+export function plainTakes(asker: Asker, site: Site, candidates: readonly Candidate[]): Take[] | undefined {
+  const { size } = asker.ask;
+  const room = roomLater(site.node);
+  let count = 0;
+  while (!fits(size, room)) {
+    const next = candidates[count++];
+    if (!next || !site.givesFreely(next, asker) || next.container.account.queue === asker.account.queue)
+      return undefined;
+    take(room, next.size, -1);
+  }
+  const takes: Take[] = [];
+  while (count-- > 0) {
+    const victim = (candidates[count] as Candidate).container;
+    take(room, victim.size);
+    if (fits(size, room)) continue;
+    take(room, victim.size, -1);
+    takes.push({ victim, withIt: NO_TASKS, reason: "guarantee" });
+  }
+  return takes.toReversed();
+}
+
 /** One walk along one node's candidates. It leaves the books as it found them. */
 export class Taking {
   readonly #asker: Asker;
   readonly #node: Node;
-  readonly #candidates: readonly Container[];
+  readonly #candidates: readonly Candidate[];
   readonly #cluster: Cluster;
   /** What the node's warned containers must add up to. */
   readonly #shortfall: Resource;
   readonly #takes: Take[] = [];
   #triesLeft: number;
 
-  constructor(asker: Asker, node: Node, candidates: readonly Container[], cluster: Cluster) {
+  constructor(asker: Asker, node: Node, candidates: readonly Candidate[], cluster: Cluster) {
     const { size } = asker.ask;
     const room = roomNow(node);
     this.#asker = asker;
@@ -67,7 +91,7 @@ export class Taking {
     if (roomy && !full) return true;
     let deadEnd: Container | undefined;
     for (let index = from; index < this.#candidates.length && this.#triesLeft-- > 0; index++) {
-      const victim = this.#candidates[index] as Container;
+      const victim = (this.#candidates[index] as Candidate).container;
       const helps = (!roomy && victim.node === this.#node) || (full && isBelow(victim.account.queue, full));
       if (!helps || victim.notice || alike(victim, deadEnd)) continue;
       deadEnd = victim;
@@ -86,15 +110,15 @@ export class Taking {
     const { account, app, am } = victim;
     if (!this.#asker.mayApproach(account)) return undefined;
     const withIt = am ? app.containers().filter((one) => !one.am && !one.notice) : NO_TASKS;
-    const take: Take = { victim, withIt, reason: "guarantee" };
-    markTake(this.#cluster, take, true);
+    const one: Take = { victim, withIt, reason: "guarantee" };
+    markTake(this.#cluster, one, true);
     const reason = this.#asker.justify(account, am);
     if (!reason) {
-      markTake(this.#cluster, take, false);
+      markTake(this.#cluster, one, false);
       return undefined;
     }
-    take.reason = reason;
-    return take;
+    one.reason = reason;
+    return one;
   }
 
   /** Hands back each victim that later ones have made needless, dearest first. The last is always needed. */

@@ -1,6 +1,7 @@
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { fits } from "../../ledger/tally.ts";
 import type { Ask, Cluster, Node } from "../../policy.ts";
+import { BySize } from "./by-size.ts";
 import { mayClaim, onlyNamedHosts } from "./room.ts";
 
 /** For one size: how far along the nodes it has looked, and which of those had room. */
@@ -9,13 +10,14 @@ interface Progress {
   readonly roomy: Set<Node>;
 }
 
+const noProgress = (): Progress => ({ looked: 0, roomy: new Set() });
+
 /** Finds the first node with room for an ask. Asks of one size share the looking, so a round does it once. */
 export class Vacancies {
   readonly #cluster: Cluster;
   readonly #roomOn: (node: Node) => Resource;
   readonly #nodes: Node[];
-  /** By memory, and then by vcores. */
-  readonly #progress = new Map<number, Progress[]>();
+  readonly #progress = new BySize(noProgress);
 
   constructor(cluster: Cluster, nodes: Iterable<Node>, roomOn: (node: Node) => Resource) {
     this.#cluster = cluster;
@@ -34,7 +36,7 @@ export class Vacancies {
 
   firstFor(ask: Ask): Node | undefined {
     if (onlyNamedHosts(ask, this.#cluster)) return this.#firstNamedBy(ask);
-    const progress = this.#progressOf(ask.size);
+    const progress = this.#progress.of(ask.size);
     if (progress.roomy.size > 0) {
       for (const node of progress.roomy) {
         if (!this.#hasRoom(node, ask.size)) progress.roomy.delete(node);
@@ -61,15 +63,5 @@ export class Vacancies {
 
   #hasRoom(node: Node, size: Resource): boolean {
     return fits(size, this.#roomOn(node)) && this.#cluster.responsive(node);
-  }
-
-  #progressOf({ memory, vcores }: Resource): Progress {
-    let byVcores = this.#progress.get(memory);
-    if (!byVcores) {
-      byVcores = [];
-      this.#progress.set(memory, byVcores);
-    }
-    byVcores[vcores] ??= { looked: 0, roomy: new Set() };
-    return byVcores[vcores];
   }
 }

@@ -1,0 +1,69 @@
+import type { Resource } from "../../../../shared/protocol/resource.ts";
+import { fits } from "../../ledger/tally.ts";
+import type { AppAccount, Container } from "../../policy.ts";
+import { BySize } from "./by-size.ts";
+import { roomAtMost } from "./room.ts";
+
+/** Returns true to end the walk. */
+export type Visitor<Item> = (item: Item) => boolean;
+
+/** Negative if the first container is the cheaper to lose. */
+function compareCost(a: Container, b: Container, nowMs: number): number {
+  return workAtStake(a, nowMs) - workAtStake(b, nowMs) || b.serial - a.serial;
+}
+
+export function workAtStake({ state, size, grantedMs }: Container, nowMs: number): number {
+  return state === "RUNNING" ? size.memory * (nowMs - grantedMs) : 0;
+}
+
+/** After a walk this long, it pays to keep track of the tasks that are of no use. */
+const LONG_WALK = 64;
+
+/** One app's tasks in one round, cheapest first. */
+export class Tasks {
+  readonly #tasks: Container[];
+  #unwarnedFrom = 0;
+  /** Those before it are on nodes that can no longer hold the size. Within a round, that never changes back. */
+  #usefulFrom: BySize<{ index: number }> | undefined;
+
+  constructor({ containers }: AppAccount, nowMs: number) {
+    this.#tasks = cheapestFirst([...containers].reverse(), nowMs);
+  }
+
+  /** Walks those not yet warned. Given a size, it may leave out those whose nodes cannot hold that. */
+  some(visit: Visitor<Container>, size?: Resource): boolean {
+    const tasks = this.#tasks;
+    const from = size ? this.#firstUsefulTo(size) : this.#unwarnedFrom;
+    for (let index = from; index < tasks.length; index++) {
+      const task = tasks[index] as Container;
+      if (index === from + LONG_WALK) this.#usefulFrom ??= new BySize(() => ({ index: 0 }));
+      if (!task.notice && visit(task)) return true;
+      if (task.notice && index === this.#unwarnedFrom) this.#unwarnedFrom++;
+    }
+    return false;
+  }
+
+  #firstUsefulTo(size: Resource): number {
+    const from = this.#usefulFrom?.of(size);
+    if (!from) return this.#unwarnedFrom;
+    for (; from.index < this.#tasks.length; from.index++) {
+      const { notice, node } = this.#tasks[from.index] as Container;
+      if (!notice && fits(size, roomAtMost(node))) break;
+    }
+    return from.index;
+  }
+}
+
+/** Tasks of one size are in order already, and seeing that is several times as fast as `sort`. */
+function cheapestFirst(newestFirst: Container[], nowMs: number): Container[] {
+  let count = 0;
+  let sorted = true;
+  for (let index = 0; index < newestFirst.length; index++) {
+    const task = newestFirst[index] as Container;
+    if (task.am) continue;
+    if (count > 0 && compareCost(newestFirst[count - 1] as Container, task, nowMs) > 0) sorted = false;
+    newestFirst[count++] = task;
+  }
+  newestFirst.length = count;
+  return sorted ? newestFirst : newestFirst.sort((a, b) => compareCost(a, b, nowMs));
+}

@@ -1,0 +1,46 @@
+/** The short cuts that a search takes only on a cluster of many nodes. */
+import { expect, test } from "vitest";
+import { GB, RmRig, row, size } from "../../../support/rm-rig.ts";
+
+/** Queue a runs these tasks on nodes of these sizes, the oldest first. Queue b then asks, and a round is run. */
+function victimsOf(nodes, wanted) {
+  const rig = new RmRig({
+    cluster: { nodes: nodes.map(({ gb }) => `1x${gb}GB`) },
+    scheduler: { queues: { a: {}, b: {} } },
+  });
+  const [holder, claimant] = ["a", "b"].map((queue) => rig.am(rig.submit({ queue }).id));
+  const rows = (sizes) =>
+    sizes.map((gb, id) => row("*", 1, { allocationRequestId: id, capability: size(gb) }));
+  for (const [index, { gb, tasks }] of nodes.entries()) {
+    const nm = rig.node(index + 1, { gb });
+    holder.allocate({ ask: rows(tasks) });
+    nm.beat();
+    holder.allocate();
+  }
+  claimant.allocate({ ask: rows(wanted) });
+  rig.advance(3000);
+  const granted = new Map(rig.eventsOf("container").map((event) => [event.container, event]));
+  return rig.eventsOf("notice").map(({ container }) => {
+    const { node, memory } = granted.get(container);
+    return `${memory / GB} on ${node}`;
+  });
+}
+
+const small = (count) => Array.from({ length: count }, () => ({ gb: 2, tasks: [1, 1] }));
+
+test("a donor with plenty to spare gets back a victim that a later one makes needless", () => {
+  expect(victimsOf([{ gb: 4, tasks: [3, 1] }, ...small(20)], [3])).toEqual(["3 on n1"]);
+});
+
+test("the one node that can be cleared is found behind many that cannot, its free room included", () => {
+  expect(victimsOf([{ gb: 4, tasks: [1, 1] }, ...small(50)], [4])).toEqual(["1 on n1", "1 on n1"]);
+});
+
+test("a node's leftovers count towards a later ask, behind many nodes that cannot be cleared", () => {
+  expect(victimsOf([{ gb: 8, tasks: [3, 5] }, ...small(20)], [4, 4])).toEqual(["5 on n1", "3 on n1"]);
+});
+
+test("nodes passed over as too small for one ask are still the first choice for a smaller one", () => {
+  const large = { gb: 4, tasks: [4] };
+  expect(victimsOf([large, large, ...small(50)], [4, 4, 1])).toEqual(["4 on n2", "4 on n1", "1 on n52"]);
+});
