@@ -2,7 +2,7 @@
 import { timed } from "./command.ts";
 import { bestRate, isHeld } from "./peer/measures.ts";
 import { onBusySls, onLargeSls } from "./peer/on-sls.ts";
-import { onUsurp } from "./peer/on-usurp.ts";
+import { onUsurp, withNoLag } from "./peer/on-usurp.ts";
 import { busy, compressedYas, containersOfLarge, large, YAS } from "./peer/workloads.ts";
 import { printTable, verdict, whole } from "./table.ts";
 
@@ -46,7 +46,9 @@ async function rates() {
       beside("Live, containers a second, yas compressed", await rateOf(onUsurp, yas), slsOnYas, 2),
       beside("Simulated, containers a second, yas", granted / seconds, Math.max(slsOnYas, inRealTime), 20),
     ],
-    note: `In real time, as SLS would play it, yas gives ${whole(inRealTime)} containers a second.`,
+    note:
+      `In real time, as SLS would play it, yas gives ${whole(inRealTime)} containers a second. ` +
+      `Compressed, its cluster has room for ${whole(await rateOf(withNoLag, yas))} a second.`,
   };
 }
 
