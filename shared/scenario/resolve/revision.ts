@@ -32,6 +32,7 @@ export function resolveRevision(
   return {
     scheduler: {
       ...scheduler,
+      minAllocation: { memory: minAllocation.memory, vcores: minAllocation.vcores },
       increment: {
         memory: increment.memory ?? Math.max(1, minAllocation.memory),
         vcores: increment.vcores ?? Math.max(1, minAllocation.vcores),

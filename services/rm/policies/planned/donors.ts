@@ -101,15 +101,19 @@ export class Donors {
   }
 
   #childrenOf(parent: Donor): Donor[] {
-    if (parent.children) return parent.children;
+    parent.children ??= this.#listChildren(parent);
+    return parent.children;
+  }
+
+  #listChildren(parent: Donor): Donor[] {
     const accounts = childrenOf(parent.account).filter(hasAnyToGive);
-    parent.children = accounts.map((account, index) => {
+    const children = accounts.map((account, index) => {
       const lone = accounts.length === 1 && !(account instanceof Queue);
       const donor = new Donor(account, lone ? UNRANKED : this.#rankOf(account), index, parent);
       this.#byAccount.set(account, donor);
       return donor;
     });
-    return parent.children.sort(amongSiblings);
+    return children.sort(amongSiblings);
   }
 
   /** Leaves out the branches that the asker could take nothing from. */

@@ -82,8 +82,9 @@ export class Search {
   #endsAt(candidate: Container): boolean {
     this.#consider(candidate.node);
     // No node that is yet to be tried has a victim this early in the list.
-    if (this.#best?.last.container === candidate || this.#seenEnough) return true;
-    return !this.#best && this.#tried >= this.#surveyAt && this.#surveyRulesOut();
+    const best = this.#best;
+    if ((best && best.last.container === candidate) || this.#seenEnough) return true;
+    return this.#tried >= this.#surveyAt && !best && this.#surveyRulesOut();
   }
 
   get #seenEnough(): boolean {
@@ -106,8 +107,9 @@ export class Search {
     site.triedBy = this;
     this.#tried++;
     if (!this.#cluster.responsive(node) || !mayClaim(this.#asker.ask, node)) return;
+    const foundBefore = this.#found > 0;
     if (this.#tryNode(site)) this.#found++;
-    else if (this.#found > 0) this.#misses++;
+    else if (foundBefore) this.#misses++;
   }
 
   /** Returns whether it fits with no AM taken. Most nodes of a large cluster plainly do, and need no trial takes. */
@@ -115,7 +117,7 @@ export class Search {
     const asker = this.#asker;
     const plainlyFits = !this.#full && site.wouldHold(asker.ask.size, (one) => site.givesFreely(one, asker));
     if (plainlyFits && !this.#couldBeBest(site)) return true;
-    if (!plainlyFits && !site.wouldHold(asker.ask.size, (one) => this.#mayTake(one))) return false;
+    if (!site.wouldHold(asker.ask.size, (one) => this.#mayTake(one))) return false;
     const candidates = this.#candidatesFor(site);
     const plain = plainlyFits ? plainTakes(asker, site, candidates) : undefined;
     const takes = plain ?? new Taking(asker, site.node, candidates, this.#cluster).find();

@@ -26,7 +26,8 @@ export class AppTurns implements Turns {
   }
 
   next(): Ask | undefined {
-    for (let ask = this.#asks[this.#index]; ask; ask = this.#asks[++this.#index]) {
+    for (; this.#index < this.#asks.length; this.#index++) {
+      const ask = this.#asks[this.#index] as Ask;
       const left = unclaimed(ask);
       const again = left > 0 && left < this.#unclaimedBefore;
       this.#unclaimedBefore = again ? left : Infinity;
