@@ -6,21 +6,21 @@ import { compareRanks, type Rank } from "../lineup.ts";
 import type { Asker } from "./asker.ts";
 import type { Tasks } from "./tasks.ts";
 
-/** What lies below it is sorted only once a search gets there. */
+/** What lies below a donor is sorted only once a search gets there. */
 export class Donor {
+  readonly account: Account;
   readonly parent: Donor;
   readonly depth: number;
   rank: Rank;
-  /** The last asker to look at the app, and its answers. They must not be asked for during a trial take. */
-  #seenBy: Asker | undefined;
-  #approachable: boolean | undefined;
-  #freeMb: number | undefined;
-  readonly account: Account;
   /** The account's index among its siblings. */
   readonly seniority: number;
   /** In the order of the list. */
   children: Donor[] | undefined;
   tasks: Tasks | undefined;
+  /** The last asker to look at the app, and its answers. They must not be asked for during a trial take. */
+  #seenBy: Asker | undefined;
+  #approachable: boolean | undefined;
+  #freeMb: number | undefined;
 
   constructor(account: Account, rank: Rank, seniority: number, parent?: Donor) {
     this.account = account;

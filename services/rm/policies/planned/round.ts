@@ -177,6 +177,7 @@ export class Round {
     this.#steps.push({ ask, node, firm: true, portable, takes });
   }
 
+  /** The node that is about to be claimed is refreshed then, once for all its victims. */
   #gainRoom(node: Node, toBeClaimed: Node): void {
     this.#leftovers.add(node);
     if (node !== toBeClaimed) this.#sites.refresh(node);

@@ -27,7 +27,7 @@ export class Tasks {
   #usefulFrom: BySize<{ index: number }> | undefined;
 
   constructor({ containers }: AppAccount, nowMs: number) {
-    this.#tasks = cheapestFirst(containers.values().reverse(), nowMs);
+    this.#tasks = cheapestFirst(containers.values(), nowMs);
   }
 
   /** Walks those not yet warned. Given a size, it may leave out those whose nodes cannot hold that. */
@@ -55,15 +55,10 @@ export class Tasks {
 }
 
 /** Tasks of one size are in order already, and seeing that is several times as fast as `sort`. */
-function cheapestFirst(newestFirst: Container[], nowMs: number): Container[] {
-  let count = 0;
-  let sorted = true;
-  for (let index = 0; index < newestFirst.length; index++) {
-    const task = newestFirst[index] as Container;
-    if (task.am) continue;
-    if (count > 0 && compareCost(newestFirst[count - 1] as Container, task, nowMs) > 0) sorted = false;
-    newestFirst[count++] = task;
-  }
-  newestFirst.length = count;
-  return sorted ? newestFirst : newestFirst.sort((a, b) => compareCost(a, b, nowMs));
+function cheapestFirst(containers: readonly Container[], nowMs: number): Container[] {
+  const tasks = containers.filter(({ am }) => !am).reverse();
+  const sorted = tasks.every(
+    (task, at) => at === 0 || compareCost(tasks[at - 1] as Container, task, nowMs) < 0,
+  );
+  return sorted ? tasks : tasks.sort((a, b) => compareCost(a, b, nowMs));
 }
