@@ -72,11 +72,13 @@ export class ContainerMap<Value extends { readonly id: string }> {
     return value;
   }
 
-  [Symbol.iterator](): Iterator<Value> {
-    return this.values().values();
+  /** In the order of `values`. As with a `Map`, one that is removed meanwhile is passed over. */
+  *[Symbol.iterator](): Iterator<Value> {
+    for (const page of this.#pages.values()) for (const value of page) if (value) yield value;
+    yield* this.#displaced?.values() ?? [];
   }
 
-  /** A copy, in order of number within a page, and the oldest page first. */
+  /** A copy, which is quicker than iterating: in order of number within a page, and the oldest page first. */
   values(): Value[] {
     const values: Value[] = [];
     for (const page of this.#pages.values()) for (const value of page) if (value) values.push(value);

@@ -24,7 +24,7 @@ function vacate(books: Books): void {
   books.reservations.clear();
   for (const node of books.nodes.values()) excuseVacancies(books, node);
   for (const app of books.apps.values()) dropAsks(books, app);
-  for (const container of books.containers.values()) {
+  for (const container of books.containers) {
     lapse(books, container);
     disown(books, container);
     retire(books, container);

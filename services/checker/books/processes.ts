@@ -21,7 +21,7 @@ export function updateMachine(books: Books, event: MachineEvent & Stamp): void {
 
 function handOver(books: Books, old: MachineAccount, machine: MachineAccount, running: string[]): void {
   const survivors = new Set(running);
-  for (const container of books.containers.values()) {
+  for (const container of books.containers) {
     if (container.machine !== old && !survivors.has(container.id)) continue;
     container.machine = undefined;
     if (survivors.has(container.id)) run(container, machine);

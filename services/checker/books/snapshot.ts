@@ -14,7 +14,7 @@ export function saveBooks({ scenario, ...state }: Books): Uint8Array {
 export function restoreBooks(fresh: Books, snapshot: Uint8Array): Books {
   const { scenario, ...blank } = fresh;
   const state = decode(snapshot);
-  if (!state || Object.keys(state).join() !== Object.keys(blank).join()) {
+  if (!Array.isArray(state?.containers) || Object.keys(state).join() !== Object.keys(blank).join()) {
     throw new InputError("the checker's snapshot is damaged, or another version of usurp wrote it");
   }
   return Object.assign(fresh, state, { containers: new ContainerMap(state.containers) });

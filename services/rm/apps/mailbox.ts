@@ -36,9 +36,8 @@ export class Mailbox {
   }
 
   get empty(): boolean {
-    return (
-      this.#granted.length + this.inherited.length + this.completed.length + this.unacknowledged.length ===
-        0 && this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0
-    );
+    const listed =
+      this.#granted.length + this.inherited.length + this.completed.length + this.unacknowledged.length;
+    return listed === 0 && this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0;
   }
 }

@@ -120,7 +120,7 @@ export class AppAccount extends Account {
   readonly queue: Queue;
   /** Those with a positive count, lowest priority number first. */
   readonly asks: Ask[] = [];
-  /** In the order of their grants. */
+  /** In no set order: `serial` gives that of their grants. */
   readonly containers = new ContainerMap<Container>();
 
   constructor(user: User, app: App) {

@@ -1,5 +1,10 @@
 import { expect, test } from "vitest";
+import { simulate } from "../../../services/api/simulate.ts";
+import { openBooks } from "../../../services/checker/books/books.ts";
+import { RETIRED_KEPT } from "../../../services/checker/books/containers.ts";
 import { Checker } from "../../../services/checker/checker.ts";
+import { observe } from "../../../services/checker/observe.ts";
+import { loadScenario } from "../../../shared/scenario/load.ts";
 import { Log } from "./log.ts";
 
 test("a cluster that stays up keeps no more after 3,600 apps than after 1,800", () => {
@@ -21,4 +26,22 @@ test("a cluster that stays up keeps no more after 3,600 apps than after 1,800", 
   const summary = checker.summary({ wallMs: 0, ongoing: true });
   expect(summary).toMatchObject({ verdict: "pass", apps: { succeeded: 3600 }, preemption: { killed: 3600 } });
   expect(Object.keys(summary.jobs)).toHaveLength(1002);
+});
+
+test("a failover forgets none of the latest endings", async () => {
+  const scenario = {
+    cluster: { nodes: "20x32GB", rms: 2 },
+    apps: [{ tasks: [{ count: 10, duration: "30s" }] }, { tasks: [{ count: 9000, duration: "1s" }] }],
+    faults: [{ at: "30s", do: "kill", target: "rm" }],
+    until: "50s",
+  };
+  const books = openBooks(await loadScenario({ scenario }));
+  let kept = 0;
+  const onEvent = (event) => {
+    observe(books, event);
+    if (event.type === "rm" && event.epoch > 0)
+      kept = books.retired.filter(({ id }) => books.containers.has(id)).length;
+  };
+  await simulate({ scenario, onEvent });
+  expect(kept).toBe(RETIRED_KEPT);
 });

@@ -30,3 +30,14 @@ test("an attempt's containers are listed in the order that they were granted", (
   const granted = Array.from({ length: 25 }, (_, index) => ({ id: idOf(0, 1, index + 1) }));
   expect(new ContainerMap(granted).values()).toEqual(granted);
 });
+
+test("one that is removed during a walk is not visited", () => {
+  const all = [0, 1].flatMap((epoch) => [1, 2, 11].map((number) => ({ id: idOf(epoch, 1, number) })));
+  const map = new ContainerMap(all);
+  const visited = [];
+  for (const value of map) {
+    visited.push(value);
+    for (const gone of [all[1], all[2], all[4]]) map.remove(gone.id);
+  }
+  expect(visited).toEqual([all[0], all[3], all[5]]);
+});
