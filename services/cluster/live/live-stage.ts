@@ -63,6 +63,10 @@ export class LiveStage implements Stage {
     return [...this.#lives.keys()].filter((address) => roleOf(address) === "rm");
   }
 
+  nodeNamed(name: string): NodeSpec | undefined {
+    return this.#nodes.get(this.addressOfNode(name) ?? "");
+  }
+
   addressOfNode(name: string): Address | undefined {
     return this.#addressByNode.get(name);
   }

@@ -67,7 +67,8 @@ export class Submissions {
     const { client, clock, stage } = this.#cluster;
     const edge = begun(client);
     this.#own.add(spec.name);
-    if (spec.tasks.some(({ prefer, require }) => prefer ?? require)) edge.actor.learnRacks(stage.nodes);
+    const places = spec.tasks.flatMap(({ prefer = [], require = [] }) => [...prefer, ...require]);
+    edge.actor.learnRacks(places.flatMap((place) => stage.nodeNamed(place) ?? []));
     return new Promise((resolve) => {
       const submitted = (app: string, refusal: string | undefined, known: boolean) => {
         this.#waiting.giveBack();
