@@ -3,7 +3,10 @@ import { CallError } from "../errors.ts";
 import { Container, ContainerStatus } from "../records.ts";
 import { Work } from "../work.ts";
 
-const containerIds = z.object({ containerIds: z.array(z.string()) });
+/** An NM searches all its recent endings for each id that is not live. */
+const MOST_IDS = 1000;
+
+const containerIds = z.object({ containerIds: z.array(z.string()).max(MOST_IDS) });
 const failedRequests = z.array(z.object({ containerId: z.string(), error: CallError }));
 const outcomes = z.object({ succeededRequests: z.array(z.string()), failedRequests });
 
