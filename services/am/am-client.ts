@@ -53,6 +53,8 @@ export class AmClient implements Actor {
     this.#handler = handler;
     this.#caller = new Caller(context);
     this.#starts = new Starts(context, this.#caller, (container, error) => {
+      // The handler may have released it on hearing of another in the same call.
+      if (this.#held.get(container.id)?.state !== "launched") return;
       this.release(container.id);
       handler.launchFailed(container, error);
     });

@@ -30,13 +30,10 @@ interface Bundle {
 const packBundle = (bundle: Bundle) =>
   pack({ ...bundle, messages: toTape(messagesLayout(), bundle.messages) });
 
+/** Undefined for bytes that no host of ours wrote. */
 function unpackBundle(bytes: Uint8Array): Bundle | undefined {
-  try {
-    const packed = unpackIfPossible(bytes) as Omit<Bundle, "messages"> & { messages: Tape };
-    return { ...packed, messages: fromTape(messagesLayout(), packed.messages) };
-  } catch {
-    return undefined;
-  }
+  const packed = unpackIfPossible(bytes) as (Omit<Bundle, "messages"> & { messages?: Tape }) | undefined;
+  return packed?.messages?.words && { ...packed, messages: fromTape(messagesLayout(), packed.messages) };
 }
 
 /** Each lane of a role is heard by every host that has an actor in it, so that no sender needs a map of hosts. */
@@ -46,7 +43,14 @@ export function laneOf(address: Address, lanes: number): number {
   return sum % lanes;
 }
 
+interface BundlesOptions {
+  readonly lanes: number;
+  /** A bundle could not be read. */
+  failed(error: unknown): void;
+}
+
 export class Bundles {
+  readonly #failed: BundlesOptions["failed"];
   readonly #connection: NatsConnection;
   readonly #transport: Transport;
   readonly #subjects: Record<"rm" | "nm" | "am", string[]>;
@@ -55,7 +59,13 @@ export class Bundles {
   #second = { endWallMs: 0, messages: 0 };
   #busyUntilWallMs = 0;
 
-  constructor(connection: NatsConnection, subjects: Subjects, transport: Transport, lanes: number) {
+  constructor(
+    connection: NatsConnection,
+    subjects: Subjects,
+    transport: Transport,
+    { lanes, failed }: BundlesOptions,
+  ) {
+    this.#failed = failed;
     this.#connection = connection;
     this.#transport = transport;
     const of = (role: string, length: number) =>
@@ -117,7 +127,11 @@ export class Bundles {
     this.#heard.add(subject);
     this.#connection.subscribe(subject, {
       callback: (error, packet) => {
-        if (!error) this.#deliver(unpackBundle(packet.data));
+        try {
+          if (!error) this.#deliver(unpackBundle(packet.data));
+        } catch (problem) {
+          this.#failed(problem);
+        }
       },
     });
   }

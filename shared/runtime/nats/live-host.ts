@@ -47,15 +47,15 @@ export class LiveHost {
   readonly #shared: Host;
 
   constructor(options: LiveHostOptions) {
-    const { connection, subjects, clock, outbox, lanes, matched, recordMessages } = options;
+    const { connection, subjects, clock, outbox, lanes, matched, recordMessages, failed } = options;
     this.#options = options;
     this.#transport = new Transport(connection, subjects);
-    this.#bundles = lanes ? new Bundles(connection, subjects, this.#transport, lanes) : undefined;
+    this.#bundles = lanes ? new Bundles(connection, subjects, this.#transport, { lanes, failed }) : undefined;
     this.#beats = new Beats(clock);
     const heardStranger = (from: Address) => {
       if (lanes && roleOf(from) === "am") this.#outsiders.add(from);
     };
-    this.#home = { clock, outbox, heardStranger, failed: options.failed };
+    this.#home = { clock, outbox, heardStranger, failed };
     this.network = new Network(options.seed);
     this.#shared = {
       ...durableState(options),

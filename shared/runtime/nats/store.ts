@@ -79,17 +79,23 @@ export class NatsStore {
     const own = this.#written.get(key);
     try {
       let latest = own && own.version <= version ? own : await this.#latest(key);
-      for (; latest.version <= version; latest = await this.#latest(key)) {
+      while (latest.version <= version) {
         const sequence = await this.#values.append(key, data, latest.sequence);
-        if (!sequence) continue;
-        if (this.#written.size >= MOST_REMEMBERED) this.#written.clear();
-        this.#written.set(key, { sequence, version });
-        return "stored";
+        if (sequence) {
+          this.#remember(key, { sequence, version });
+          return "stored";
+        }
+        latest = await this.#latest(key);
       }
       return "fenced";
     } catch {
       return "unknown";
     }
+  }
+
+  #remember(key: string, latest: Latest): void {
+    if (this.#written.size >= MOST_REMEMBERED) this.#written.clear();
+    this.#written.set(key, latest);
   }
 
   async #latest(key: string): Promise<Latest> {

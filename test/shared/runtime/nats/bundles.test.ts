@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BUSY_MESSAGES, Bundles, SMALLEST_BUNDLE } from "../../../../shared/runtime/nats/bundles.ts";
+import { pack } from "../../../../shared/runtime/nats/codec.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
 import { Transport } from "../../../../shared/runtime/nats/transport.ts";
 import { connection, natsServer, PATIENTLY } from "../../../support/nats.ts";
@@ -22,9 +23,10 @@ const stop = (to, n, id = "c", from = AM) => ({
 async function cluster(nms, lanes = 1) {
   const subjects = new Subjects(`test${++clusters}`);
   const connections = await Promise.all([0, 1, 2].map(() => connection(server.access)));
+  const failed = vi.fn();
   const [{ bundles: sender }, ...hosts] = connections.map((each) => {
     const transport = new Transport(each, subjects);
-    return { transport, bundles: new Bundles(each, subjects, transport, lanes) };
+    return { transport, bundles: new Bundles(each, subjects, transport, { lanes, failed }) };
   });
   const heard = [];
   const wire = { single: 0, bundled: 0 };
@@ -44,7 +46,7 @@ async function cluster(nms, lanes = 1) {
     await null;
     for (const each of connections) await each.flush();
   };
-  return { sender, heard, wire, stops, settled, subjects, raw: connections[0] };
+  return { sender, heard, wire, stops, settled, subjects, failed, raw: connections[0] };
 }
 
 test("each message of a busy turn reaches its own actor once and in order, in a few NATS messages", async () => {
@@ -97,10 +99,19 @@ test("a bundle past the server's payload limit goes one by one", async () => {
 });
 
 test("an actor that has gone hears nothing, and bytes that are no bundle are passed over", async () => {
-  const { sender, heard, stops, settled, subjects, raw } = await cluster(["nm1", "nm2", "nm3"]);
+  const { sender, heard, stops, settled, subjects, raw, failed } = await cluster(["nm1", "nm2", "nm3"]);
   stops[0]();
   for (const text of ["", "1", "hello"]) raw.publish(subjects.internal("bundle", "nm", "0"), text);
   for (let n = 0; n < 20; n++) sender.send(stop(n % 2 ? "nm1" : "nm3", n), 0, 0);
   await settled();
   expect(heard.map(({ nm }) => nm)).toEqual(Array(10).fill("nm3"));
+  expect(failed).not.toHaveBeenCalled();
+});
+
+test("a bundle that cannot be read is a failure, and not a silent loss", async () => {
+  const { settled, subjects, raw, failed } = await cluster(["nm1"]);
+  const messages = { words: Uint8Array.of(4), texts: "[]", others: [] };
+  raw.publish(subjects.internal("bundle", "nm", "0"), pack({ messages }));
+  await settled();
+  expect(failed).toHaveBeenCalledExactlyOnceWith(expect.any(RangeError));
 });
