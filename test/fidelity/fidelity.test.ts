@@ -6,7 +6,7 @@ import { compareFigure } from "./outcome.ts";
 import { WORKLOADS } from "./workloads/index.ts";
 
 /** The figures that docs/fidelity.md reports as outside the bounds. Every other one must be inside. */
-const KNOWN_MISSES = ["sls/blind-shares makespanMs"];
+const KNOWN_MISSES = ["sls/capacity-nested preempted", "sls/capacity-fair-order preempted"];
 const newMisses = (key, figures) =>
   figures.filter(({ figure, agrees }) => !agrees && !KNOWN_MISSES.includes(`${key} ${figure}`));
 

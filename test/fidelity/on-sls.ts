@@ -7,6 +7,7 @@ import { MAP, REDUCE } from "../../shared/scenario/traces/trace.ts";
 import { runSls } from "../bench/sls/run.ts";
 import { planOf, writeConf } from "./harness.ts";
 import { figuresOf } from "./outcome.ts";
+import { LAGGED } from "./real-rm.ts";
 import { WORKLOADS, workloadNamed } from "./workloads/index.ts";
 import { MONITOR, type Workload } from "./workloads/parts.ts";
 
@@ -60,11 +61,14 @@ export async function measureOnSls(workload: Workload, folder: string, { seed }:
   await writeFile(trace, plan.apps.map((app) => JSON.stringify(slsJob(app))).join("\n"));
   await writeFile(nodes, JSON.stringify({ rack: "default-rack", nodes: topology }));
   const { apps, samples } = await runSls(folder, { trace, nodes, untilMs: LEAD_MS + plan.untilMs });
+  // SLS can end an AM's container before the AM has unregistered, and so fail a job that had done its work.
+  const spoilt = apps.some(({ state }) => state === "FAILED");
+  if (spoilt) throw Object.assign(new Error("SLS failed a job"), { exitCode: LAGGED });
   const zeroMs = Math.min(...apps.map(({ submitMs }) => submitMs));
   const jobs = apps.map(({ state, submitMs, finishMs, preempted }) => ({
     submittedMs: submitMs - zeroMs,
     startedMs: state === "ACCEPTED" ? null : submitMs - zeroMs,
-    endedMs: finishMs && state !== "FAILED" ? finishMs - zeroMs : null,
+    endedMs: finishMs ? finishMs - zeroMs : null,
     preempted,
   }));
   const maxLagMs = Math.max(...samples.filter(({ atMs }) => atMs > zeroMs).map(({ lagMs }) => lagMs));

@@ -2,7 +2,7 @@
 import { simulateScenario } from "../../services/cluster/simulate.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import { digestOf, phaseOf, readFixture, scenarioOf, WARM_UP, writeConf } from "./harness.ts";
-import { compareFigure, FIGURES, figuresOf, spreadOf } from "./outcome.ts";
+import { compareFigure, FIGURES, figuresOf } from "./outcome.ts";
 import { temporaryFolder } from "./temporary-folder.ts";
 import { workloadNamed } from "./workloads/index.ts";
 
@@ -68,9 +68,11 @@ export async function compareWithHadoop(name: string) {
   return FIGURES.map((figure) => compareFigure(figure, runs, simulated));
 }
 
-/** The same for SLS. It has one run, so the spread is that of the driver's. */
+/** The same for SLS. */
 export async function compareWithSls(name: string) {
-  const [sls, driver] = [await recordedRuns(name, `sls/${name}`), await recordedRuns(name)];
-  const simulated = await simulateWorkload(name, SLS_EXTRA_MS);
-  return FIGURES.map((figure) => compareFigure(figure, sls, simulated, { spread: spreadOf(figure, driver) }));
+  const [runs, simulated] = [
+    await recordedRuns(name, `sls/${name}`),
+    await simulateWorkload(name, SLS_EXTRA_MS),
+  ];
+  return FIGURES.map((figure) => compareFigure(figure, runs, simulated));
 }

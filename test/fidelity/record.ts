@@ -78,13 +78,14 @@ async function work() {
         rest,
         giveUpAtLagMs: LAG_LIMIT_MS,
       });
-      if (run.maxLagMs > LAG_LIMIT_MS) throw Object.assign(new Error("lagged"), { exitCode: LAGGED });
+      if (run.maxLagMs > LAG_LIMIT_MS)
+        throw Object.assign(new Error("the machine was too busy"), { exitCode: LAGGED });
       fixture.runs.push(run);
       await writeFixture(key, fixture);
       console.log(key, JSON.stringify(fixture.runs.at(-1)));
     } catch (error) {
       if (error.exitCode !== LAGGED) throw error;
-      console.log(`${key}, seed ${seed}: the machine was too busy`);
+      console.log(`${key}, seed ${seed}: discarded, as ${error.message.split("\n")[0]}`);
       if (++job.tries < TRIES) missing.push(job);
       else process.exitCode = 1;
     }
