@@ -19,7 +19,7 @@ export class Notices {
     this.#rm.ledger.version++;
     app.warned.add(container);
     app.mailbox.freshNotices.add(container);
-    app.mailbox.cancelled.delete(id);
+    if (app.mailbox.cancelled.size > 0) app.mailbox.cancelled.delete(id);
     this.#log("notice", container, notice);
   }
 

@@ -80,8 +80,10 @@ export class ContainerMap<Value extends { readonly id: string }> {
 
   /** A copy, which is quicker than iterating: in order of number within a page, and the oldest page first. */
   values(): Value[] {
-    const values: Value[] = [];
-    for (const page of this.#pages.values()) for (const value of page) if (value) values.push(value);
-    return this.#displaced ? values.concat([...this.#displaced.values()]) : values;
+    const values = new Array<Value>(this.#size);
+    let count = 0;
+    for (const page of this.#pages.values()) for (const value of page) if (value) values[count++] = value;
+    for (const value of this.#displaced?.values() ?? []) values[count++] = value;
+    return values;
   }
 }

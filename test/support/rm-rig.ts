@@ -38,7 +38,10 @@ export class RmRig {
       speed: 0,
       now: () => this.now,
       send: (message) => this.sent.push(message),
-      emit: (event) => this.events.push({ ...event, t: this.now }),
+      emit: (event) => {
+ event.t = this.now;
+ this.events.push(event);
+},
       after,
       defer: (run) => this.#deferred.push(run),
       log: { debug: ignore, info: ignore, warn: ignore, error: ignore },

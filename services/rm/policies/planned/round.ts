@@ -46,7 +46,8 @@ export class Round {
     this.#sites = new Sites(this.#donors);
     this.#failures = new Failures(cluster);
     const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
-    this.#free = new Vacancies(cluster, partition.nodes, roomNow);
+    const roomy = [...partition.nodes].filter((node) => fits(cluster.scheduler.minAllocation, roomNow(node)));
+    this.#free = new Vacancies(cluster, roomy, roomNow);
     this.#leftovers = new Vacancies(cluster, shedding, roomLeftOver);
   }
 

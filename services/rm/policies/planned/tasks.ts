@@ -56,9 +56,14 @@ export class Tasks {
 
 /** Tasks of one size are in order already, and seeing that is several times as fast as `sort`. */
 function cheapestFirst(containers: readonly Container[], nowMs: number): Container[] {
-  const tasks = containers.filter(({ am }) => !am).reverse();
-  const sorted = tasks.every(
-    (task, at) => at === 0 || compareCost(tasks[at - 1] as Container, task, nowMs) < 0,
-  );
+  const tasks: Container[] = [];
+  let sorted = true;
+  for (let at = containers.length - 1, last: Container | undefined; at >= 0; at--) {
+    const task = containers[at] as Container;
+    if (task.am) continue;
+    sorted &&= !last || compareCost(last, task, nowMs) < 0;
+    tasks.push(task);
+    last = task;
+  }
   return sorted ? tasks : tasks.sort((a, b) => compareCost(a, b, nowMs));
 }

@@ -19,9 +19,10 @@ export class Vacancies {
   readonly #nodes: Node[];
   readonly #progress = new BySize(noProgress);
 
-  constructor(cluster: Cluster, nodes: Iterable<Node>, roomOn: (node: Node) => Resource) {
+  /** Takes the list over. */
+  constructor(cluster: Cluster, nodes: Node[], roomOn: (node: Node) => Resource) {
     this.#cluster = cluster;
-    this.#nodes = [...nodes];
+    this.#nodes = nodes;
     this.#roomOn = roomOn;
   }
 
