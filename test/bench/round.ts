@@ -113,9 +113,3 @@ export function timeRounds(shape, scale = FULL_SIZE, time = timeMs) {
     events: rig.events,
   };
 }
-
-export function oneRoundMs() {
-  const { firstMs, served } = timeRounds(SHAPES["Equal queues"]);
-  if (served !== FULL_SIZE.asks) throw new Error(`The round served ${served} of ${FULL_SIZE.asks} asks`);
-  return firstMs;
-}

@@ -1,9 +1,8 @@
 /** Speed, through the built command, with the checker on. */
 import { join } from "node:path";
 import { temporaryFolder } from "../fidelity/temporary-folder.ts";
-import { scenarioFile, timed } from "./command.ts";
+import { scenarioFile, timed, timedNode } from "./command.ts";
 import { FB_2009, FB_2010 } from "./inputs.ts";
-import { oneRoundMs } from "./round.ts";
 import { printTable, verdict, whole } from "./table.ts";
 
 const HEADINGS = ["Measure", "Result", "Goal", ""];
@@ -35,12 +34,13 @@ export async function largeDay() {
   printTable("A large simulated day", HEADINGS, [await day("FB-2010", FB_2010, "3000x32GB", 400, 2048)]);
 }
 
+async function median(measure) {
+  const results = [];
+  for (let run = 0; run < 5; run++) results.push(await measure());
+  return results.sort((a, b) => a - b)[2];
+}
+
 export async function small() {
-  const median = async (measure) => {
-    const results = [];
-    for (let run = 0; run < 5; run++) results.push(await measure());
-    return results.sort((a, b) => a - b)[2];
-  };
   const sim = await median(async () => (await timed(["sim", "rebalance"])).seconds);
   const over = await median(async () => {
     const { seconds, summary } = await live("rebalance", "--speed", "50");
@@ -52,8 +52,9 @@ export async function small() {
   ]);
 }
 
-export function round() {
-  const ms = oneRoundMs();
+export async function round() {
+  const program = ["--import", "tsx", join(import.meta.dirname, "one-round.ts")];
+  const ms = await median(async () => (await timedNode(program)).summary.firstMs);
   const measure = "20,000 full nodes, 1,000 queues, 10,000 asks that all preempt";
   printTable("One planned round", HEADINGS, [[measure, `${whole(ms)} ms`, "300 ms", verdict(ms <= 300)]]);
 }

@@ -39,9 +39,9 @@ export class RmRig {
       now: () => this.now,
       send: (message) => this.sent.push(message),
       emit: (event) => {
- event.t = this.now;
- this.events.push(event);
-},
+        event.t = this.now;
+        this.events.push(event);
+      },
       after,
       defer: (run) => this.#deferred.push(run),
       log: { debug: ignore, info: ignore, warn: ignore, error: ignore },
