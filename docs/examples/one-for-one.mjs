@@ -11,6 +11,7 @@ export default function oneForOne(cluster) {
   const appsOf = (partition) =>
     [...partition.queues.values()].sort((a, b) => standing(a) - standing(b)).flatMap((queue) => queue.apps);
   const asksOf = (partition) => appsOf(partition).flatMap((app) => app.asks);
+  const tasksOf = (app) => [...app.containers].filter((one) => !one.am).sort((a, b) => a.serial - b.serial);
   const fits = (ask, node, room) =>
     ask.localityOn(node) && ask.size.memory <= room.memory && ask.size.vcores <= room.vcores;
 
@@ -21,7 +22,7 @@ export default function oneForOne(cluster) {
   const makesRoom = (task, ask) => task.node.freeMemory >= 0 && fits(ask, task.node, task.size);
 
   function reclaim(partition) {
-    const tasks = appsOf(partition).flatMap((app) => [...app.containers].filter((one) => !one.am));
+    const tasks = appsOf(partition).flatMap(tasksOf);
     const ask = asksOf(partition).find(isOwed);
     const warned = tasks.filter((task) => task.notice);
     for (const task of warned) {

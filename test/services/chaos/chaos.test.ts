@@ -32,8 +32,8 @@ test("the example policy does not loop, and a copy that does is caught, shrunk a
   const looping = EXAMPLE.replace(" && makesRoom(task, ask)", "");
   const cwd = scratch({ "mine.mjs": EXAMPLE, "loops.mjs": looping });
   const search = (policy) =>
-    chaos(cwd, "--set", `policy=./${policy}`, "--fail-on=loop", "--seeds=50", "--jobs=1", "--bail");
-  expect(await search("mine.mjs")).toMatchObject({ exitCode: 0, runs: 50 });
+    chaos(cwd, "--set", `policy=./${policy}`, "--fail-on=loop", "--seeds=150", "--jobs=1", "--bail");
+  expect(await search("mine.mjs")).toMatchObject({ exitCode: 0, runs: 150 });
 
   const { exitCode, failures } = await search("loops.mjs");
   const [{ rule, shrunk, replay }] = failures;
