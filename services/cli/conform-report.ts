@@ -1,6 +1,7 @@
 /** A conformance run, for a person. */
 
 import { formatDuration, formatPercent } from "../../shared/format/units.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { describeBreach } from "../conformance/describe.ts";
 import type { CaseResult, ConformResult } from "../conformance/result.ts";
 import type { Score } from "../conformance/score.ts";
@@ -17,12 +18,6 @@ export function caseLine({ id, verdict, rules, reason }: CaseResult): string {
   return `  ${COLORS[verdict](verdict.padEnd(7))}  ${id}  ${colors.dim(detail)}`.trimEnd();
 }
 
-function groupBy(cases: readonly CaseResult[], keyOf: (result: CaseResult) => string): CaseResult[][] {
-  const groups = new Map<string, CaseResult[]>();
-  for (const result of cases) groups.set(keyOf(result), [...(groups.get(keyOf(result)) ?? []), result]);
-  return [...groups.values()];
-}
-
 /** One fault in an AM breaks the same rule in many cases, so only the first is told in full. */
 function problems(
   { cases, command }: ConformResult,
@@ -32,7 +27,7 @@ function problems(
   const broken = cases.filter(
     (result) => result.verdict === verdict && !(result.known && verdict === "fail"),
   );
-  return groupBy(broken, ({ rules }) => rules.join()).flatMap(([first, ...others]) => {
+  return [...groupBy(broken, ({ rules }) => rules.join()).values()].flatMap(([first, ...others]) => {
     if (!first) return [];
     const output = first.output.trimEnd().split(/\r?\n/).slice(-OUTPUT_LINES);
     const options = `${hadoop ? "--hadoop " : ""}--case ${first.id}${expiry ? ` --expiry ${expiry}ms` : ""}`;
@@ -52,7 +47,7 @@ function problems(
 
 function skips({ cases }: ConformResult): string[] {
   const skipped = cases.filter(({ verdict }) => verdict === "skipped");
-  const groups = groupBy(skipped, ({ reason = "" }) => reason);
+  const groups = [...groupBy(skipped, ({ reason = "" }) => reason).values()];
   return table(
     ["", ""],
     groups.map((group) => [group.length, group[0]?.reason ?? ""]),

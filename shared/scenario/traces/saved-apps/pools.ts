@@ -1,5 +1,5 @@
 /** Which apps competed for which room: a label's nodes, or what a queue's limit left of them. */
-import { appended } from "../../../protocol/lists.ts";
+import { groupBy } from "../../../group-by.ts";
 
 export interface Holding {
   queue: string;
@@ -40,7 +40,7 @@ export function partitionsOf<App extends Holding>(
   apps: App[],
   memoryByLabel: Map<string, number>,
 ): Pool<App>[] {
-  const byLabel = grouped(apps, ({ label }) => (memoryByLabel.has(label) ? label : ""));
+  const byLabel = groupBy(apps, ({ label }) => (memoryByLabel.has(label) ? label : ""));
   let [allMb, unnamedMb] = [0, 0];
   for (const [label, mb] of memoryByLabel) {
     allMb += mb;
@@ -74,7 +74,7 @@ export function limitedQueuesOf<App extends Holding>({ roomMb, edges }: Pool<App
     if (step === 0 && heldMb < COULD_FILL * roomMb) waitedBesideRoom.add(app);
   }
   if (waitedBesideRoom.size === 0) return [];
-  const queues = grouped(edges, ({ app }) => app.queue.replace(/^root\./, "").split(".", 1)[0]);
+  const queues = groupBy(edges, ({ app }) => app.queue.replace(/^root\./, "").split(".", 1)[0]);
   return [...queues.values()].flatMap((own) => poolIfFull(own, waitedBesideRoom) ?? []);
 }
 
@@ -90,13 +90,4 @@ function poolIfFull<App extends Holding>(edges: Edge<App>[], waited: Set<Holding
     else if (atMs - lastEndMs > AM_LINGERS_MS) fullMb = Math.max(fullMb, heldAtWait.get(app) ?? 0);
   }
   return fullMb >= COULD_FILL * peakMb ? { roomMb: peakMb, edges } : undefined;
-}
-
-function grouped<Item, Key>(items: Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.set(key, appended(groups.get(key), item));
-  }
-  return groups;
 }
