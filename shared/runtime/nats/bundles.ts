@@ -10,6 +10,7 @@ import type { Tape } from "../tape/tape.ts";
 import { pack, unpackIfPossible } from "./codec.ts";
 import type { NatsConnection } from "./connect.ts";
 import { largestPartBytes } from "./parts.ts";
+import { PerSecond } from "./per-second.ts";
 import type { Subjects } from "./subjects.ts";
 import type { Transport } from "./transport.ts";
 
@@ -17,7 +18,7 @@ import type { Transport } from "./transport.ts";
 export const SMALLEST_BUNDLE = 8;
 /** A host that sends this many messages within a second is busy for the next two. */
 export const BUSY_MESSAGES = 500;
-const SECOND_WALL_MS = 1000;
+const BUSY_WALL_MS = 2000;
 const LARGEST_BUNDLE = 500;
 
 /** The latest time at which any of the messages was sent, and the earliest at which any was due. */
@@ -56,7 +57,7 @@ export class Bundles {
   readonly #subjects: Record<"rm" | "nm" | "am", string[]>;
   readonly #filling = new Map<string, Bundle>();
   readonly #heard = new Set<string>();
-  #second = { endWallMs: 0, messages: 0 };
+  readonly #sent = new PerSecond();
   #busyUntilWallMs = 0;
 
   constructor(
@@ -117,9 +118,7 @@ export class Bundles {
 
   #isBusyWith(messages: number): boolean {
     const wallMs = performance.now();
-    if (wallMs >= this.#second.endWallMs) this.#second = { endWallMs: wallMs + SECOND_WALL_MS, messages: 0 };
-    this.#second.messages += messages;
-    if (this.#second.messages >= BUSY_MESSAGES) this.#busyUntilWallMs = wallMs + 2 * SECOND_WALL_MS;
+    if (this.#sent.add("messages", messages) >= BUSY_MESSAGES) this.#busyUntilWallMs = wallMs + BUSY_WALL_MS;
     return wallMs < this.#busyUntilWallMs;
   }
 
