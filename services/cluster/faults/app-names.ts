@@ -17,12 +17,18 @@ export class AppNames {
 
   observe({ app, name, state }: AppEvent): void {
     const live = this.#liveByName.get(name) ?? new Set();
-    if (isFinal(state)) live.delete(app);
-    else live.add(app);
-    if (live.size > 0) this.#liveByName.set(name, live);
-    else this.#liveByName.delete(name);
-    this.idByName.set(name, [...live].at(-1) ?? app);
-    if (isFinal(state) && this.#ended.set(app, name).size > ENDED_KEPT) this.#forgetOldest();
+    if (isFinal(state)) this.#end(app, name, live);
+    else if (!live.has(app)) {
+      this.#liveByName.set(name, live.add(app));
+      this.idByName.set(name, app);
+    }
+  }
+
+  #end(app: string, name: string, live: Set<string>): void {
+    live.delete(app);
+    if (live.size === 0) this.#liveByName.delete(name);
+    if (live.size === 0 || this.idByName.get(name) === app) this.idByName.set(name, [...live].at(-1) ?? app);
+    if (this.#ended.set(app, name).size > ENDED_KEPT) this.#forgetOldest();
   }
 
   #forgetOldest(): void {
