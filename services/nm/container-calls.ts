@@ -42,7 +42,7 @@ function start(machine: Machine, grant: Container, work: Work, by: RequestId, ep
   if (grant.nodeAddress !== machine.context.address) return failure(`${id} was granted on ${grant.nodeId}`);
   if (work.kind === "am" && roleOf(by.from) !== "rm") return failure("only the RM starts an AM");
   const { containers, ended } = machine;
-  const known = ended.wasStarted(token.serial) ? (containers.get(id) ?? ended.get(id)) : containers.get(id);
+  const known = containers.get(id) ?? (ended.wasStarted(token.serial) ? ended.get(id) : undefined);
   if (known?.startedBy) {
     const { from, life, n } = known.startedBy;
     return from === by.from && life === by.life && n === by.n

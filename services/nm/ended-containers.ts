@@ -21,7 +21,7 @@ const PAGE_ENDINGS = 64;
 /** A cluster remembers millions of endings and seldom asks for one, so they take no object and no index. */
 class Generation {
   /** Of the grants that were started, in rising order. */
-  readonly serials: number[] = [];
+  readonly #serials: number[] = [];
   tombstones: Map<string, ContainerStatus> | undefined;
   /** The oldest ids as JSON, a page to a text, and then the rest. */
   readonly #pages: string[] = [];
@@ -34,15 +34,21 @@ class Generation {
   }
 
   /** Grants start in nearly the order that they were made, so the place is near the end. */
-  placeAfter(serial: number): number {
-    let place = this.serials.length;
-    while (place > 0 && (this.serials[place - 1] ?? 0) > serial) place--;
+  #placeAfter(serial: number): number {
+    let place = this.#serials.length;
+    while (place > 0 && (this.#serials[place - 1] ?? 0) > serial) place--;
     return place;
   }
 
   started(serial: number): boolean {
-    const place = this.placeAfter(serial);
-    return place > 0 && this.serials[place - 1] === serial;
+    const place = this.#placeAfter(serial);
+    return place > 0 && this.#serials[place - 1] === serial;
+  }
+
+  noteStart(serial: number): void {
+    const place = this.#placeAfter(serial);
+    if (place === this.#serials.length) this.#serials.push(serial);
+    else this.#serials.splice(place, 0, serial);
   }
 
   add({ containerId, exitStatus, diagnostics }: ContainerStatus, app: string, startedBy: RequestId): void {
@@ -91,10 +97,7 @@ export class EndedContainers {
   }
 
   noteStart(serial: number): void {
-    const { serials } = this.#newer;
-    const place = this.#newer.placeAfter(serial);
-    if (place === serials.length) serials.push(serial);
-    else serials.splice(place, 0, serial);
+    this.#newer.noteStart(serial);
   }
 
   add(status: ContainerStatus, app: string, startedBy: RequestId, nowMs: number): void {
