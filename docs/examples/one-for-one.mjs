@@ -11,7 +11,7 @@ export default function oneForOne(cluster) {
   const appsOf = (partition) =>
     [...partition.queues.values()].sort((a, b) => standing(a) - standing(b)).flatMap((queue) => queue.apps);
   const asksOf = (partition) => appsOf(partition).flatMap((app) => app.asks);
-  const tasksOf = (app) => [...app.containers].filter((one) => !one.am).sort((a, b) => a.serial - b.serial);
+  const tasksOf = (app) => app.containers.filter((one) => !one.am).sort((a, b) => a.serial - b.serial);
   const fits = (ask, node, room) =>
     ask.localityOn(node) && ask.size.memory <= room.memory && ask.size.vcores <= room.vcores;
 

@@ -42,7 +42,7 @@ export class AmClient implements Actor {
   readonly #held = new ContainerMap<Held>();
   readonly #warned = new Set<string>();
   readonly #unusableNodes = new Set<string>();
-  #releases: string[] = [];
+  #releases: string[] = NONE;
   #releasedOwn = false;
   #sentProgress = 0;
   #registeredBefore = false;
@@ -82,10 +82,8 @@ export class AmClient implements Actor {
   }
 
   idle(): boolean {
-    const unsent = this.asks.changed.size + this.#releases.length + this.blacklist.changed.size;
-    return (
-      unsent === 0 && this.#caller.idle && this.progress === this.#sentProgress && !this.#session.finishing
-    );
+    const unsent = this.asks.changed.any || this.#releases.length > 0 || this.blacklist.changed.any;
+    return !unsent && this.#caller.idle && this.progress === this.#sentProgress && !this.#session.finishing;
   }
 
   isWarned(containerId: string | undefined): boolean {
@@ -123,7 +121,7 @@ export class AmClient implements Actor {
       held.state = "released";
       this.#abandonCalls(held);
     }
-    this.#releases.push(containerId);
+    this.#releases = appended(this.#releases, containerId);
     if (this.#warned.size > 0) this.#session.hurry();
   }
 
@@ -181,9 +179,9 @@ export class AmClient implements Actor {
     this.#sentProgress = this.progress;
     if (this.#releases.length > 0) {
       request.release = this.#releases;
-      this.#releases = [];
+      this.#releases = NONE;
     }
-    if (this.blacklist.changed.size > 0) request.blacklistRequest = this.blacklist.takeChanges();
+    if (this.blacklist.changed.any) request.blacklistRequest = this.blacklist.takeChanges();
     return request;
   }
 

@@ -1,3 +1,4 @@
+import { Changes } from "../../shared/changes.ts";
 import { ANY, type Container, type ResourceRequest } from "../../shared/protocol/records.ts";
 import type { Resource } from "../../shared/protocol/resource.ts";
 
@@ -19,7 +20,7 @@ export class Ask {
   /** The RM may hold a higher count than ours: grants crossed the last one that we sent. */
   overstated = false;
   readonly #places = new Map<string, number>();
-  readonly #changed = new Set<string>();
+  readonly #changed = new Changes<string>();
   readonly #table: AskTable;
 
   constructor(table: AskTable, id: number, shape: AskShape) {
@@ -53,7 +54,7 @@ export class Ask {
 
   takeRows(rows: ResourceRequest[], paused: boolean): void {
     const { capability, priority = 0, label, only } = this.shape;
-    for (const resourceName of this.#changed) {
+    for (const resourceName of this.#changed.take()) {
       const isTotal = resourceName === ANY;
       const count = isTotal ? this.count : (this.#places.get(resourceName) ?? 0);
       const numContainers = paused ? 0 : count;
@@ -70,7 +71,6 @@ export class Ask {
       else if (count === 0) this.#places.delete(resourceName);
       rows.push(row);
     }
-    this.#changed.clear();
   }
 
   #count(change: number, places: readonly string[]): void {
@@ -84,7 +84,7 @@ export class Ask {
 
 /** All that an AM wants, and which rows of it the RM has yet to hear. */
 export class AskTable {
-  readonly changed = new Set<Ask>();
+  readonly changed = new Changes<Ask>();
   readonly #asks: Ask[] = [];
   #paused = false;
 
@@ -110,10 +110,9 @@ export class AskTable {
   }
 
   takeRows(): ResourceRequest[] | undefined {
-    if (this.changed.size === 0) return undefined;
+    if (!this.changed.any) return undefined;
     const rows: ResourceRequest[] = [];
-    for (const ask of this.changed) ask.takeRows(rows, this.#paused);
-    this.changed.clear();
+    for (const ask of this.changed.take()) ask.takeRows(rows, this.#paused);
     return rows;
   }
 

@@ -1,9 +1,10 @@
+import { Changes } from "../../shared/changes.ts";
 import { ANY } from "../../shared/protocol/records.ts";
 import type { Allocate } from "./rm-session.ts";
 
 /** The hosts and racks that an AM wants no new container on, and which of them the RM has yet to hear of. */
 export class Blacklist {
-  readonly changed = new Set<string>();
+  readonly changed = new Changes<string>();
   readonly #places = new Set<string>();
 
   add(place: string): void {
@@ -21,8 +22,7 @@ export class Blacklist {
   }
 
   takeChanges(): Allocate["blacklistRequest"] {
-    const places = [...this.changed];
-    this.changed.clear();
+    const places = this.changed.take();
     return {
       blacklistAdditions: places.filter((place) => this.#places.has(place)),
       blacklistRemovals: places.filter((place) => !this.#places.has(place)),

@@ -18,8 +18,9 @@ export class Notices {
     this.#rm.ledger.mark(container, notice);
     this.#rm.ledger.version++;
     app.warned.add(container);
-    app.mailbox.freshNotices.add(container);
-    if (app.mailbox.cancelled.size > 0) app.mailbox.cancelled.delete(id);
+    const { fresh, cancelled } = app.mailbox.notices;
+    fresh.add(container);
+    if (cancelled.size > 0) cancelled.delete(id);
     this.#log("notice", container, notice);
   }
 
@@ -47,7 +48,7 @@ export class Notices {
     const { notice, id, app } = container;
     if (!notice) return;
     this.settle(container);
-    if (this.#rm.settings.notices === "full") app.mailbox.cancelled.add(id);
+    if (this.#rm.settings.notices === "full") app.mailbox.notices.cancelled.add(id);
     this.#rm.context.emit({ type: "cancel", container: id, reason: notice.reason, for: notice.for?.path });
   }
 
@@ -56,7 +57,7 @@ export class Notices {
     this.#rm.ledger.mark(container, undefined);
     this.#rm.ledger.version++;
     container.app.warned.delete(container);
-    container.app.mailbox.freshNotices.delete(container);
+    container.app.mailbox.notices.fresh.delete(container);
   }
 
   /** The only way to status -102, so no kill comes without a notice, before its deadline or after its cancel. */

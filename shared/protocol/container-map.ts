@@ -1,26 +1,27 @@
 /** Far enough from the end of a container's id to take in its number, its attempt and its app's number. */
 const TELLING_CHARACTERS = 16;
-const PAGE_SLOTS = 10;
-const ZERO = 48;
+/** Odd, and just above the number of digits, so that numbers in a row get slots nearly in a row. */
+const RADIX = 11;
+const FEWEST_SLOTS = 16;
+/** The table is resized when it has fewer or more slots than these for each record. */
+const SLOTS_EACH = { fewest: 3, most: 32 };
 
-/** The same for ids that differ only in their last digit. */
-function pageNumber(id: string): number {
+function hashOf(id: string): number {
   let hash = 0;
-  for (let at = Math.max(0, id.length - TELLING_CHARACTERS); at < id.length - 1; at++) {
-    hash = (Math.imul(hash, 31) + id.charCodeAt(at)) | 0;
+  for (let at = Math.max(0, id.length - TELLING_CHARACTERS); at < id.length; at++) {
+    hash = (Math.imul(hash, RADIX) + id.charCodeAt(at)) | 0;
   }
   return hash;
 }
 
-const slotOf = (id: string): number => (id.charCodeAt(id.length - 1) ^ ZERO) % PAGE_SLOTS;
-
 /**
- * Records by container id. An attempt numbers its containers in a row, and they mostly start and end in that order,
- * so ten neighbours share a page. In a large `Map` they would lie far apart, and each look-up would wait on memory.
+ * Records by container id. A look-up in a large `Map` waits on memory several times over. This reads one slot, and
+ * that is often at hand: an attempt numbers its containers in a row, and they mostly start and end in that order.
  */
 export class ContainerMap<Value extends { readonly id: string }> {
-  readonly #pages = new Map<number, (Value | undefined)[]>();
-  /** Those whose slot was taken, as by the same number in another epoch. */
+  /** Their number is a power of two. */
+  #slots = new Array<Value | undefined>(FEWEST_SLOTS);
+  /** Those whose slot was taken. */
   #displaced: Map<string, Value> | undefined;
   #size = 0;
 
@@ -33,7 +34,7 @@ export class ContainerMap<Value extends { readonly id: string }> {
   }
 
   get(id: string): Value | undefined {
-    const value = this.#pages.get(pageNumber(id))?.[slotOf(id)];
+    const value = this.#slots[this.#slotOf(id)];
     return value?.id === id ? value : this.#displaced?.get(id);
   }
 
@@ -43,47 +44,58 @@ export class ContainerMap<Value extends { readonly id: string }> {
 
   /** Its id must not be here yet. */
   add(value: Value): void {
-    const [number, slot] = [pageNumber(value.id), slotOf(value.id)];
-    let page = this.#pages.get(number);
-    if (!page) {
-      page = new Array(PAGE_SLOTS);
-      this.#pages.set(number, page);
-    }
-    if (page[slot]) this.#displaced = (this.#displaced ?? new Map()).set(value.id, value);
-    else page[slot] = value;
-    this.#size++;
+    this.#place(value);
+    if (++this.#size * SLOTS_EACH.fewest > this.#slots.length) this.#resize(this.#slots.length * 4);
   }
 
   /** Returns what was there. */
   remove(id: string): Value | undefined {
-    const [number, slot] = [pageNumber(id), slotOf(id)];
-    const page = this.#pages.get(number);
-    const value = page?.[slot];
-    if (!page || value?.id !== id) return this.#removeDisplaced(id);
-    page[slot] = undefined;
-    if (!page.some(Boolean)) this.#pages.delete(number);
-    this.#size--;
+    const slot = this.#slotOf(id);
+    let value = this.#slots[slot];
+    if (value?.id === id) this.#slots[slot] = undefined;
+    else {
+      value = this.#displaced?.get(id);
+      if (!this.#displaced?.delete(id)) return undefined;
+    }
+    const { length } = this.#slots;
+    if (--this.#size * SLOTS_EACH.most < length && length > FEWEST_SLOTS) this.#resize(length / 4);
     return value;
   }
 
-  #removeDisplaced(id: string): Value | undefined {
-    const value = this.#displaced?.get(id);
-    if (this.#displaced?.delete(id)) this.#size--;
-    return value;
-  }
-
-  /** In the order of `values`. As with a `Map`, one that is removed meanwhile is passed over. */
+  /** As with a `Map`, one that is removed meanwhile is passed over. */
   *[Symbol.iterator](): Iterator<Value> {
-    for (const page of this.#pages.values()) for (const value of page) if (value) yield value;
-    yield* this.#displaced?.values() ?? [];
+    for (const value of this.values()) if (this.get(value.id) === value) yield value;
   }
 
-  /** A copy, which is quicker than iterating: in order of number within a page, and the oldest page first. */
+  some(test: (value: Value) => boolean): boolean {
+    return (
+      this.#slots.some((value) => value && test(value)) || [...(this.#displaced?.values() ?? [])].some(test)
+    );
+  }
+
+  /** A copy, in no set order. */
   values(): Value[] {
     const values = new Array<Value>(this.#size);
     let count = 0;
-    for (const page of this.#pages.values()) for (const value of page) if (value) values[count++] = value;
+    for (const value of this.#slots) if (value) values[count++] = value;
     for (const value of this.#displaced?.values() ?? []) values[count++] = value;
     return values;
+  }
+
+  #slotOf(id: string): number {
+    return hashOf(id) & (this.#slots.length - 1);
+  }
+
+  #place(value: Value): void {
+    const slot = this.#slotOf(value.id);
+    if (this.#slots[slot]) this.#displaced = (this.#displaced ?? new Map()).set(value.id, value);
+    else this.#slots[slot] = value;
+  }
+
+  #resize(slots: number): void {
+    const values = this.values();
+    this.#slots = new Array(slots);
+    this.#displaced = undefined;
+    for (const value of values) this.#place(value);
   }
 }

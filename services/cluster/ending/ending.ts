@@ -1,4 +1,5 @@
 /** When a run is over, judged from its events alone, so that both runtimes agree. */
+import { ContainerMap } from "../../../shared/protocol/container-map.ts";
 import type {
   AppEvent,
   EndEvent,
@@ -21,6 +22,9 @@ const SHORTEST_OUTSIDE_WAIT_MS = 3_600_000;
 /** The faults that the RM learns of only when something expires. */
 const SILENT_FAULTS = new Set(["kill", "pause", "partition", "network"]);
 
+/** As much as is needed of an NM's word on a container, so that the event can die young. */
+type News = { id: string } & Pick<ProcessEvent & Stamp, "t" | "actor" | "app" | "task" | "progressMs">;
+
 const taskKey = ({ app, task }: ProcessEvent) => `${app} ${task}`;
 
 export class Ending {
@@ -35,7 +39,7 @@ export class Ending {
   readonly #endedApps = new Set<string>();
   #submitted = 0;
   /** The latest news of each container that an NM runs. */
-  readonly #processes = new Map<string, ProcessEvent & Stamp>();
+  readonly #processes = new ContainerMap<News>();
   /** The furthest checkpoint of each unfinished task. */
   readonly #savedMs = new Map<string, number>();
   #lastEndingMs = 0;
@@ -105,13 +109,15 @@ export class Ending {
   }
 
   #process(event: ProcessEvent & Stamp): void {
+    if (event.state === "refused") return;
+    const { container: id, t, actor, app, task, progressMs } = event;
+    this.#processes.remove(id);
     if (event.state === "exited") {
-      this.#processes.delete(event.container);
       if (event.exit !== 0) return;
       this.#lastProgressMs = event.t;
       if (this.#savedMs.size > 0) this.#savedMs.delete(taskKey(event));
-    } else if (event.state !== "refused") {
-      this.#processes.set(event.container, event);
+    } else {
+      this.#processes.add({ id, t, actor, app, task, progressMs });
       if (event.state === "saved") this.#saved(event);
     }
   }
@@ -150,9 +156,9 @@ export class Ending {
       this.#quietMs += this.#recoveryMs;
     }
     if (what !== "kill") return;
-    for (const [container, { actor }] of this.#processes) {
+    for (const { id, actor } of this.#processes) {
       // A task that outlives its NM is reported again if the NM comes back.
-      if (actors.includes(actor)) this.#processes.delete(container);
+      if (actors.includes(actor)) this.#processes.remove(id);
     }
   }
 
@@ -162,16 +168,16 @@ export class Ending {
 
   /** Whether a task that was last heard of before a time can still finish. */
   #worksOn(nowMs: number, heardBeforeMs: number): boolean {
-    for (const event of this.#processes.values()) {
-      const remainingMs = this.#remainingMs(event);
-      if (remainingMs === undefined || event.t >= heardBeforeMs) continue;
-      if (nowMs < event.t + remainingMs + this.#quietMs) return true;
-    }
-    return false;
+    return this.#processes.some((news) => {
+      const remainingMs = this.#remainingMs(news);
+      return (
+        remainingMs !== undefined && news.t < heardBeforeMs && nowMs < news.t + remainingMs + this.#quietMs
+      );
+    });
   }
 
   /** At most; undefined for what never ends by itself. */
-  #remainingMs({ app, task, progressMs }: ProcessEvent): number | undefined {
+  #remainingMs({ app, task, progressMs }: Pick<News, "app" | "task" | "progressMs">): number | undefined {
     const group = task === undefined ? undefined : this.#liveApps.get(app)?.tasks[Number.parseInt(task, 10)];
     if (!group || group.durationMs === null) return undefined;
     const { saveMs = 0, restoreMs = 0 } = group.checkpoint ?? {};

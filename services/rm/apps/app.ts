@@ -94,7 +94,7 @@ export class App {
 
   /** A copy, so that they can be ended on the way. */
   containers(): Container[] {
-    return [...this.accounts.values()].flatMap((account) => account.containers.values());
+    return [...this.accounts.values()].flatMap((account) => account.containers);
   }
 }
 

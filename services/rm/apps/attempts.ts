@@ -156,9 +156,9 @@ export class Attempts {
       const kept = keepRunning && container.state === "RUNNING" && !container.am;
       if (!kept) containers.kill(container, ExitStatus.ABORTED, "Its attempt ended");
     }
-    const unheard = [...app.mailbox.unacknowledged, ...app.mailbox.completed];
+    const { unheard } = app.mailbox;
     app.mailbox = new Mailbox();
-    if (keepRunning) app.mailbox.completed = unheard;
+    if (keepRunning) for (const status of unheard) app.mailbox.complete(status);
     else containers.acknowledge(unheard);
   }
 

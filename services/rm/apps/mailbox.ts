@@ -2,22 +2,51 @@ import { appended, NONE } from "../../../shared/protocol/lists.ts";
 import type { ContainerStatus, NodeUpdate } from "../../../shared/protocol/records.ts";
 import type { Container } from "../ledger/container.ts";
 
+/** Notices not yet delivered, and those withdrawn since the last reply. */
+export interface NoticeNews {
+  readonly fresh: Set<Container>;
+  readonly cancelled: Set<string>;
+}
+
 /** What waits for the AM's next allocate. It passes to the next attempt if containers are kept. */
 export class Mailbox {
+  /** False only if an empty allocate would hear nothing and settle nothing. Each reply works it out again. */
+  due = false;
   /** Not yet fetched. One that ends meanwhile stays, since its completion makes the mailbox due anyway. */
   #granted: Container[] = NONE;
   /** Running containers that the AM may not know of. */
-  inherited: Container[] = NONE;
-  completed: ContainerStatus[] = NONE;
+  #inherited: Container[] = NONE;
+  #completed: ContainerStatus[] = NONE;
   /** Delivered in the last reply. The next new allocate acknowledges them. */
-  unacknowledged: ContainerStatus[] = NONE;
-  /** Notices not yet delivered, and those withdrawn since the last reply. */
-  readonly freshNotices = new Set<Container>();
-  readonly cancelled = new Set<string>();
-  readonly nodeUpdates = new Map<string, NodeUpdate>();
+  #unacknowledged: ContainerStatus[] = NONE;
+  #nodeUpdates: Map<string, NodeUpdate> | undefined;
+  #notices: NoticeNews | undefined;
 
   grant(container: Container): void {
+    this.due = true;
     this.#granted = appended(this.#granted, container);
+  }
+
+  inherit(container: Container): void {
+    this.due = true;
+    this.#inherited = appended(this.#inherited, container);
+  }
+
+  complete(status: ContainerStatus): void {
+    this.due = true;
+    this.#completed = appended(this.#completed, status);
+  }
+
+  updateNode(update: NodeUpdate): void {
+    this.due = true;
+    this.#nodeUpdates = (this.#nodeUpdates ?? new Map()).set(update.nodeId, update);
+  }
+
+  /** To be written to. */
+  get notices(): NoticeNews {
+    this.due = true;
+    this.#notices ??= { fresh: new Set(), cancelled: new Set() };
+    return this.#notices;
   }
 
   /** Those that are still live. */
@@ -27,17 +56,29 @@ export class Mailbox {
     return granted.length > 0 ? granted.filter(({ status }) => !status) : NONE;
   }
 
-  complete(status: ContainerStatus): void {
-    this.completed = appended(this.completed, status);
+  takeUnacknowledged(): ContainerStatus[] {
+    const statuses = this.#unacknowledged;
+    this.#unacknowledged = NONE;
+    return statuses;
   }
 
-  inherit(container: Container): void {
-    this.inherited = appended(this.inherited, container);
+  /** Everything but the grants. */
+  takeNews() {
+    const news = {
+      inherited: this.#inherited,
+      completed: this.#completed,
+      nodeUpdates: this.#nodeUpdates ? [...this.#nodeUpdates.values()] : NONE,
+      notices: this.#notices,
+    };
+    this.#unacknowledged = this.#completed;
+    this.#inherited = this.#completed = NONE;
+    this.#nodeUpdates = this.#notices = undefined;
+    this.due = this.#granted.length + this.#unacknowledged.length > 0;
+    return news;
   }
 
-  get empty(): boolean {
-    const listed =
-      this.#granted.length + this.inherited.length + this.completed.length + this.unacknowledged.length;
-    return listed === 0 && this.freshNotices.size + this.cancelled.size + this.nodeUpdates.size === 0;
+  /** The completions that the AM may not have had. */
+  get unheard(): ContainerStatus[] {
+    return [...this.#unacknowledged, ...this.#completed];
   }
 }

@@ -1,5 +1,4 @@
 /** Who uses what in one partition: a tree of queues, with users below each leaf and apps below each user. */
-import { ContainerMap } from "../../../shared/protocol/container-map.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { App } from "../apps/app.ts";
@@ -14,6 +13,8 @@ export type Column = "used" | "amUsed" | "held" | "amHeld" | "waiting" | "warned
 export abstract class Account {
   readonly parent: Account | undefined;
   readonly depth: number;
+  /** The queue whose settings govern how this account is compared with its siblings. */
+  readonly governor: Queue | undefined;
   /** Live containers. One that the RM has ended leaves this at once, though its node may still be running it. */
   readonly used = new Tally();
   readonly amUsed = new Tally();
@@ -30,6 +31,7 @@ export abstract class Account {
   constructor(parent: Account | undefined) {
     this.parent = parent;
     this.depth = parent ? parent.depth + 1 : 0;
+    this.governor = parent instanceof Queue ? parent : parent?.governor;
   }
 
   abstract readonly guarantee: Resource;
@@ -113,6 +115,8 @@ export class User extends Account {
   }
 }
 
+const FEW_CONTAINERS = 16;
+
 /** One admitted app's part in one partition. */
 export class AppAccount extends Account {
   declare readonly parent: User;
@@ -120,8 +124,8 @@ export class AppAccount extends Account {
   readonly queue: Queue;
   /** Those with a positive count, lowest priority number first. */
   readonly asks: Ask[] = [];
-  /** In no set order: `serial` gives that of their grants. */
-  readonly containers = new ContainerMap<Container>();
+  /** It keeps ended ones until they are the greater part, so that an ending need not find its place. */
+  #containers: Container[] = [];
 
   constructor(user: User, app: App) {
     super(user);
@@ -131,6 +135,19 @@ export class AppAccount extends Account {
 
   get guarantee(): Resource {
     return split(this.parent.guarantee, this.parent.apps.size);
+  }
+
+  /** The live ones, as a copy. They are in the order of their grants, unless an earlier RM made those. */
+  get containers(): Container[] {
+    return this.#containers.filter(({ status }) => !status);
+  }
+
+  enter(container: Container): void {
+    this.#containers.push(container);
+  }
+
+  shedEnded(): void {
+    if (this.#containers.length > 2 * this.used.count + FEW_CONTAINERS) this.#containers = this.containers;
   }
 
   /** Adds to this account and all above it. */

@@ -1,4 +1,4 @@
-import { appended } from "../../../shared/protocol/lists.ts";
+import { appended, NONE } from "../../../shared/protocol/lists.ts";
 import { DEFAULT_PARTITION } from "../../../shared/protocol/resource.ts";
 import type { Context } from "../../../shared/runtime/actor.ts";
 import type { SchedulerSettings } from "../../../shared/scenario/model.ts";
@@ -125,19 +125,19 @@ export class Ledger {
   }
 
   addContainer(container: Container): void {
-    container.account.containers.add(container);
+    container.account.enter(container);
     container.node.containers.add(container);
     container.node.used.add(container.size, 1);
     container.occupies = true;
     this.#postUse(container, 1);
   }
 
-  /** Credits the app and its queues. The node stays occupied until `vacate`. */
+  /** For one that has its status. Credits the app and its queues; the node stays occupied until `vacate`. */
   removeContainer(container: Container): void {
-    container.account.containers.remove(container.id);
     container.node.containers.delete(container);
     container.node.dying.add(container.size, 1);
     this.#postUse(container, -1);
+    container.account.shedEnded();
   }
 
   vacate(container: Container): void {
@@ -179,6 +179,7 @@ export class Ledger {
   erase(hold: Hold): void {
     remove(hold.ask.holds, hold);
     remove(hold.node.holds, hold);
+    if (hold.node.holds.length === 0) hold.node.holds = NONE;
     this.#postHold(hold, -1);
   }
 

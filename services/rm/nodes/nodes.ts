@@ -92,7 +92,7 @@ export class Nodes {
           ? "NODE_DECOMMISSIONING"
           : "NODE_UNUSABLE";
     for (const { app, registered } of this.#rm.attempts.all()) {
-      if (registered) app.mailbox.nodeUpdates.set(nodeId, { nodeId, nodeState, nodeUpdateType });
+      if (registered) app.mailbox.updateNode({ nodeId, nodeState, nodeUpdateType });
     }
   }
 

@@ -12,7 +12,7 @@ import { prepareAsks, withdrawAsks } from "../apps/ask-table.ts";
 import type { Attempt } from "../apps/attempt.ts";
 import { Mailbox } from "../apps/mailbox.ts";
 import { maxAllocation } from "../apps/sizes.ts";
-import { preemptionMessage } from "./preemption-message.ts";
+import { preemptionMessage, repeatsNotices } from "./preemption-message.ts";
 import type { Handlers } from "./server.ts";
 
 export const amCalls: Handlers<typeof amToRm> = {
@@ -108,8 +108,7 @@ function apply(rm: ActiveRm, attempt: Attempt, body: RequestBody<"allocate">): v
   }
 
   if (progress !== undefined) app.progress = Math.min(1, Math.max(0, progress || 0));
-  rm.containers.acknowledge(app.mailbox.unacknowledged);
-  app.mailbox.unacknowledged = NONE;
+  rm.containers.acknowledge(app.mailbox.takeUnacknowledged());
   for (const id of release) {
     const container = rm.containers.get(id);
     if (container) rm.containers.end(container, "RELEASED", ExitStatus.ABORTED, "Released");
@@ -132,27 +131,23 @@ function news(
   attempt: Attempt,
   responseId: number,
   grants: AllocateReply["allocatedContainers"],
-) {
+): AllocateReply {
   const { app } = attempt;
   // If this very call ended the attempt, what is in the mailbox is for the next one.
   const mailbox = app.attempt === attempt ? app.mailbox : new Mailbox();
-  const { completed, inherited, nodeUpdates } = mailbox;
-  const reply: AllocateReply = {
+  const { completed, inherited, nodeUpdates, notices } = mailbox.takeNews();
+  mailbox.due ||= repeatsNotices(rm, app);
+  return {
     responseId,
     allocatedContainers: grants,
     completedContainersStatuses: completed,
     containersFromPreviousAttempts:
       inherited.length > 0 ? inherited.filter(({ status }) => !status).map(({ grant }) => grant) : NONE,
-    updatedNodes: nodeUpdates.size > 0 ? [...nodeUpdates.values()] : NONE,
+    updatedNodes: nodeUpdates,
     availableResources: headroom(app),
     numClusterNodes: rm.nodes.activeCount,
-    preemptionMessage: preemptionMessage(rm, app),
+    preemptionMessage: preemptionMessage(rm, app, notices),
   };
-  mailbox.unacknowledged = completed;
-  mailbox.completed = NONE;
-  mailbox.inherited = NONE;
-  if (nodeUpdates.size > 0) nodeUpdates.clear();
-  return reply;
 }
 
 function headroom(app: App): Resource {

@@ -4,7 +4,6 @@ import type { Listener } from "../../../shared/runtime/actor.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { Attempt } from "../apps/attempt.ts";
 import type { Node } from "../ledger/node.ts";
-import { repeatsNotices } from "./preemption-message.ts";
 
 export function listenerFor(rm: ActiveRm, peer: Address): Listener | undefined {
   if (roleOf(peer) === "nm") {
@@ -53,8 +52,8 @@ class AmListener implements Listener {
 
   hearQuietly(nowMs: number): boolean {
     const attempt = this.#attempt;
-    if (!this.current || !attempt.app.mailbox.empty || !this.#rm.inOffice(nowMs)) return false;
+    if (!this.current || attempt.app.mailbox.due || !this.#rm.inOffice(nowMs)) return false;
     attempt.heardMs = nowMs;
-    return !repeatsNotices(this.#rm, attempt.app);
+    return true;
   }
 }

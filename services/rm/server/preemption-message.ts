@@ -7,6 +7,7 @@ import {
 } from "../../../shared/protocol/records.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { App } from "../apps/app.ts";
+import type { NoticeNews } from "../apps/mailbox.ts";
 import type { Container } from "../ledger/container.ts";
 
 /** The priority that Hadoop gives the rows of a contract. */
@@ -19,25 +20,28 @@ export function repeatsNotices({ settings }: ActiveRm, { warned }: App): boolean
   return warned.size > 0 && (settings.notices === "full" || [...warned].some(isStrict));
 }
 
-/** Also marks the news as delivered. */
-export function preemptionMessage(rm: ActiveRm, app: App): PreemptionMessage | undefined {
-  const { freshNotices, cancelled } = app.mailbox;
+export function preemptionMessage(
+  rm: ActiveRm,
+  app: App,
+  news: NoticeNews | undefined,
+): PreemptionMessage | undefined {
   const asHadoop = rm.settings.notices === "hadoop";
-  if (app.warned.size === 0 && cancelled.size === 0) {
+  if (app.warned.size === 0 && !news?.cancelled.size) {
     return asHadoop && rm.ledger.scheduler.type === "fair"
       ? { strictContract: { containers: [] } }
       : undefined;
   }
-  const message = asHadoop ? hadoopMessage(rm, app) : fullMessage(rm, app);
-  freshNotices.clear();
-  cancelled.clear();
-  return message;
+  return asHadoop ? hadoopMessage(rm, app, news) : fullMessage(rm, app, news);
 }
 
 /** Ids alone. A strict contract repeats, as the fair scheduler's does; a negotiable one is sent once. */
-function hadoopMessage({ ledger }: ActiveRm, { warned, mailbox }: App): PreemptionMessage | undefined {
+function hadoopMessage(
+  { ledger }: ActiveRm,
+  { warned }: App,
+  news: NoticeNews | undefined,
+): PreemptionMessage | undefined {
   const strict = [...warned].filter(isStrict);
-  const negotiable = [...mailbox.freshNotices].filter((container) => !isStrict(container));
+  const negotiable = [...(news?.fresh ?? [])].filter((container) => !isStrict(container));
   if (strict.length + negotiable.length === 0) return undefined;
   const capability = ledger.scheduler.minAllocation;
   const memory = negotiable.reduce((sum, { size }) => sum + size.memory, 0);
@@ -51,7 +55,11 @@ function hadoopMessage({ ledger }: ActiveRm, { warned, mailbox }: App): Preempti
   return contracts(named(strict), named(negotiable), [row]);
 }
 
-function fullMessage({ context }: ActiveRm, { warned, mailbox }: App): PreemptionMessage {
+function fullMessage(
+  { context }: ActiveRm,
+  { warned }: App,
+  news: NoticeNews | undefined,
+): PreemptionMessage {
   const strict: PreemptionContainer[] = [];
   const negotiable: PreemptionContainer[] = [];
   const rows = new Map<string, ResourceRequest>();
@@ -72,7 +80,7 @@ function fullMessage({ context }: ActiveRm, { warned, mailbox }: App): Preemptio
     });
   }
   const message = contracts(strict, negotiable, [...rows.values()]);
-  if (mailbox.cancelled.size > 0) message.cancelled = [...mailbox.cancelled];
+  if (news?.cancelled.size) message.cancelled = [...news.cancelled];
   return message;
 }
 

@@ -28,7 +28,8 @@ const NEVER: Timer = { cancel() {} };
 
 export class Edge<A extends Actor = Actor> implements SteppingContext {
   // A simulation of thousands of actors waits on memory, so what every step reads comes first.
-  #idle: boolean | undefined;
+  /** Set by `noteIfIdle`, until the next step. */
+  idle = false;
   #phase: Phase = "ready";
   #paused = false;
   readonly actor: A;
@@ -78,10 +79,9 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
     return this.#phase === "ready" && !this.#paused;
   }
 
-  /** The actor is asked once after each step, and not on each of a million quiet beats. */
-  get idle(): boolean {
-    this.#idle ??= this.actor.idle?.() ?? false;
-    return this.#idle;
+  /** Asks the actor once, while it is still in the processor's cache, and not on each of a million quiet beats. */
+  noteIfIdle(): void {
+    this.idle = this.actor.idle?.() ?? false;
   }
 
   start(): void {
@@ -234,7 +234,7 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
 
   #begin(): void {
     this.#phase = "stepping";
-    this.#idle = undefined;
+    this.idle = false;
     this.#nowMs = this.#host.now();
   }
 

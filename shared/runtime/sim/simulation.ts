@@ -172,6 +172,7 @@ export class Simulation {
 
   /** Beats may be skipped only on a clear link to the one RM that would answer them. */
   #listen(beater: Beater): void {
+    beater.edge.noteIfIdle();
     if (beater.listener?.current && beater.edge.ready) return;
     beater.listener = undefined;
     if (this.#options.everyBeat || this.#activeRms.size !== 1 || !beater.edge.ready) return;

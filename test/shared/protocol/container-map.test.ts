@@ -26,18 +26,24 @@ test("it holds what a Map would, for ids of any epoch and for text that is no id
   fc.assert(property, { seed: 1, numRuns: 30 });
 });
 
-test("an attempt's containers are listed in the order that they were granted", () => {
-  const granted = Array.from({ length: 25 }, (_, index) => ({ id: idOf(0, 1, index + 1) }));
-  expect(new ContainerMap(granted).values()).toEqual(granted);
+test("it keeps every record as it grows and shrinks", () => {
+  const all = Array.from({ length: 3000 }, (_, index) => ({ id: idOf(index % 2, index % 7, index) }));
+  const map = new ContainerMap(all);
+  for (const [index, value] of all.entries()) {
+    if (index % 100 === 0) expect(map.values().sort(byId)).toEqual(all.slice(index).sort(byId));
+    expect(map.some((one) => one === value)).toBe(true);
+    expect(map.remove(value.id)).toBe(value);
+  }
+  expect(map.some(() => true)).toBe(false);
 });
 
 test("one that is removed during a walk is not visited", () => {
-  const all = [0, 1].flatMap((epoch) => [1, 2, 11].map((number) => ({ id: idOf(epoch, 1, number) })));
-  const map = new ContainerMap(all);
+  const map = new ContainerMap([0, 1].flatMap((epoch) => [1, 2, 11].map((n) => ({ id: idOf(epoch, 1, n) }))));
+  const [first, second, third, ...others] = map.values();
   const visited = [];
   for (const value of map) {
     visited.push(value);
-    for (const gone of [all[1], all[2], all[4]]) map.remove(gone.id);
+    for (const gone of [second, ...others]) map.remove(gone.id);
   }
-  expect(visited).toEqual([all[0], all[3], all[5]]);
+  expect(visited).toEqual([first, third]);
 });

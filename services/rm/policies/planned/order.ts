@@ -1,4 +1,5 @@
 /** The one order in which asks are served. Victims are taken in its reverse. */
+import { Changes } from "../../../../shared/changes.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
@@ -118,7 +119,7 @@ class Lineups {
 export class Order {
   readonly #cluster: Cluster;
   readonly #lineups = new Map<Partition, Lineups>();
-  readonly #changed = new Set<AppAccount>();
+  readonly #changed = new Changes<AppAccount>();
 
   constructor(cluster: Cluster) {
     this.#cluster = cluster;
@@ -145,10 +146,7 @@ export class Order {
       lineups = new Lineups(partition);
       this.#lineups.set(partition, lineups);
     }
-    if (this.#changed.size > 0) {
-      for (const account of this.#changed) this.#lineups.get(account.queue.partition)?.update(account);
-      this.#changed.clear();
-    }
+    for (const account of this.#changed.take()) this.#lineups.get(account.queue.partition)?.update(account);
     return lineups;
   }
 }

@@ -117,7 +117,7 @@ export class Sites {
   #spreadOf(app: AppAccount): Spread {
     let spread = this.#spreads.get(app);
     if (!spread) {
-      const containers = app.containers.values();
+      const { containers } = app;
       const sizesMb = containers.map(({ size }) => size.memory);
       spread = { containers, sizesMb, sites: containers.map(({ node }) => this.of(node)) };
       this.#spreads.set(app, spread);

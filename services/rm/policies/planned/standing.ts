@@ -9,19 +9,12 @@ const NO_GUARANTEE = 1e12;
 /** Standings that differ by less than this are level. */
 export const HAIR = 1e-9;
 
-/** The queue whose settings govern how this account is compared with its siblings. */
-function governor(account: Account): Queue | undefined {
-  let above = account.parent;
-  while (above && !(above instanceof Queue)) above = above.parent;
-  return above;
-}
-
 /** Use over a line. Claims count as use; waits and warned containers do not. */
 function ratio(account: Account, line: Resource, extra: Resource): number {
   const { used, held, warned } = account;
   const memory = used.memory + held.memory - warned.memory + extra.memory;
   if (line.memory <= 0) return NO_GUARANTEE + memory;
-  if (line.vcores <= 0 || !governor(account)?.weighsVcores) return memory / line.memory;
+  if (line.vcores <= 0 || !account.governor?.weighsVcores) return memory / line.memory;
   return Math.max(
     memory / line.memory,
     (used.vcores + held.vcores - warned.vcores + extra.vcores) / line.vcores,

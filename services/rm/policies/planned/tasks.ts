@@ -27,7 +27,7 @@ export class Tasks {
   #usefulFrom: BySize<{ index: number }> | undefined;
 
   constructor({ containers }: AppAccount, nowMs: number) {
-    this.#tasks = cheapestFirst(containers.values(), nowMs);
+    this.#tasks = cheapestFirst(containers, nowMs);
   }
 
   /** Walks those not yet warned. Given a size, it may leave out those whose nodes cannot hold that. */
