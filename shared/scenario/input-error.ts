@@ -9,9 +9,17 @@ export class InputError extends Error {
   override readonly name = "InputError";
 
   constructor(problem: string, where?: Where) {
-    super(where ? `${describePlace(where)}: ${problem}` : problem);
+    super(shortened(where ? `${describePlace(where)}: ${problem}` : problem));
   }
 }
+
+const KEPT_AT_EACH_END = 1000;
+
+/** A key or a name may be as long as its file. The place is at the start of a message, and the advice at its end. */
+const shortened = (message: string) =>
+  message.length > 3 * KEPT_AT_EACH_END
+    ? `${message.slice(0, KEPT_AT_EACH_END)}...${message.slice(-KEPT_AT_EACH_END)}`
+    : message;
 
 export function describePlace({ file, line, key }: Where): string {
   return `${file}${line ? `:${line}` : ""}${key ? `: ${key}` : ""}`;

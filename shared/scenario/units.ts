@@ -2,7 +2,7 @@
 
 const MS_IN = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 const MB_IN = { t: 2 ** 20, g: 1024, m: 1 };
-const DURATION_PART = /(\d+\.?\d*(?:e-?\d+)?|\.\d+) *(ms|s(?:ec)?|m(?:in)?|h|d) */gy;
+const DURATION_PART = /(\d+(?:\.\d*)?(?:e-?\d+)?|\.\d+) *(ms|s(?:ec)?|m(?:in)?|h|d) */gy;
 
 /** Reads `500ms`, `1.5h` or `1m30s`. A bare number could mean either unit, so only 0 is one. */
 export function parseDuration(value: unknown): number | undefined {
@@ -21,7 +21,7 @@ export function parseDuration(value: unknown): number | undefined {
 /** Reads `512MB`, `1.5GB` or `2g`. A bare number is MB, as everywhere in YARN. */
 export function parseMemory(value: unknown): number | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
-  const match = /^(\d+\.?\d*) *(?:([mgt])(?:i?b)?)?$/.exec(String(value).trim().toLowerCase());
+  const match = /^(\d+(?:\.\d*)?) *(?:([mgt])(?:i?b)?)?$/.exec(String(value).trim().toLowerCase());
   if (!match || (!match[2] && !Number.isInteger(Number(match[1])))) return undefined;
   const mb = Math.round(Number(match[1]) * MB_IN[(match[2] ?? "m") as keyof typeof MB_IN]);
   return mb < 2 ** 40 ? mb : undefined;

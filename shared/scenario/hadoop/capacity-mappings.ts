@@ -36,7 +36,10 @@ const jsonRule = z.object({
   value: is.name.optional(),
   customPlacement: is.name.optional(),
 });
-const jsonRules = z.object({ rules: z.array(jsonRule) }, { error: 'must be JSON such as {"rules": [...]}' });
+const jsonRules = z.object(
+  { rules: z.array(z.unknown()).pipe(is.list(jsonRule)) },
+  { error: 'must be JSON such as {"rules": [...]}' },
+);
 
 export function readMappings(out: Translation): void {
   const overrides = out.isOn(`${CAPACITY}queue-mappings-override.enable`, bool);

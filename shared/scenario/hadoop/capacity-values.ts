@@ -24,7 +24,7 @@ export const NO_CAPACITY = uniform("percent", 0, "%");
 function readVector(text: string, missingVcores: string | number): Capacity | undefined {
   const parts = assignments(text);
   const part = (value: string | undefined, read: (text: string) => number | undefined) =>
-    value === undefined || /^\d+\.?\d*[%w]$/.test(value) ? value : read(value);
+    value === undefined || /^\d+(\.\d*)?[%w]$/.test(value) ? value : read(value);
   const memory = part(parts?.get("memory") ?? parts?.get("memory-mb"), megabytes);
   const vcores = parts?.has("vcores") ? part(parts.get("vcores"), float.read) : missingVcores;
   if (!parts || memory === undefined || vcores === undefined) return undefined;

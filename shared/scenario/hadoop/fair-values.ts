@@ -35,7 +35,7 @@ function readNamed(value: string): Resources | undefined {
 function readUnnamed(value: string): Resources | undefined {
   const isPercent = value.includes("%");
   const before = (word: string) => {
-    const amount = new RegExp(`(?:^|[\\s,a-z])(\\d+(?:\\.\\d*)?\\s*%?)\\s*${word}`, "i").exec(value)?.[1];
+    const amount = new RegExp(`(?:^|[\\s,a-z])(\\d+(?:\\.\\d*)?(?:\\s*%)?)\\s*${word}`, "i").exec(value)?.[1];
     return isPercent ? (percentage(value) ?? percentage(amount)) : amount && Number.parseInt(amount, 10);
   };
   const [memory, vcores] = isPercent ? [before("memory"), before("cpu")] : [before("mb"), before("vcores")];

@@ -33,7 +33,7 @@ export const int: Kind<number> = {
 export const float: Kind<number> = {
   expected: "a number",
   read: (value) =>
-    /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?[fd]?$/i.test(value) ? Number.parseFloat(value) : undefined,
+    /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?[fd]?$/i.test(value) ? Number.parseFloat(value) : undefined,
 };
 
 export const bool: Kind<boolean> = {

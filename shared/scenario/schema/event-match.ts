@@ -2,35 +2,32 @@ import type { Mapping } from "../draft.ts";
 import { suggest } from "../suggest.ts";
 import { EVENT_FIELDS, STAMP_FIELDS } from "./event-fields.ts";
 import * as is from "./fields.ts";
-import { type Mistake, type Scalar, scalarProblem } from "./shapes.ts";
+import { type Mistake, report, type Scalar, scalarProblem } from "./shapes.ts";
 
 const FIELDS = new Map<unknown, Record<string, Scalar>>(Object.entries(EVENT_FIELDS));
 
 /** With no `type`, a field may be any type's. `ownKeys` stand beside the fields, and are not checked here. */
-function mistakesInMatch({ type, ...match }: Mapping, ownKeys: string[]): Mistake[] {
+function* mistakesInMatch({ type, ...match }: Mapping, ownKeys: string[]): Iterable<Mistake> {
   const fields = FIELDS.get(type);
   if (type !== undefined && !fields) {
     const advice = suggest(String(type), Object.keys(EVENT_FIELDS));
-    return [{ path: ["type"], message: `no event has this type; ${advice}` }];
+    yield { path: ["type"], message: `no event has this type; ${advice}` };
+    return;
   }
   const known = [...(fields ? [fields] : FIELDS.values()), STAMP_FIELDS].flatMap((one) =>
     Object.entries(one),
   );
-  return Object.entries(match).flatMap(([key, value]) => {
-    if (ownKeys.includes(key)) return [];
+  for (const [key, value] of Object.entries(match)) {
+    if (ownKeys.includes(key)) continue;
     const problems = known.filter(([name]) => name === key).map(([, shape]) => scalarProblem(value, shape));
-    if (problems.includes(undefined)) return [];
+    if (problems.includes(undefined)) continue;
     const names = new Set(["type", ...known.map(([name]) => name), ...ownKeys]);
     const message =
       problems[0] ?? `no ${type ? `${type} ` : ""}event has this field; ${suggest(key, [...names])}`;
-    return [{ path: [key], message }];
-  });
+    yield { path: [key], message };
+  }
 }
 
 /** Fields that an event must have. A misspelt one would match nothing, in silence. */
 export const eventMatch = (...ownKeys: string[]) =>
-  is.record(is.scalar).superRefine((match, context) => {
-    for (const { path, message } of mistakesInMatch(match, ownKeys)) {
-      context.addIssue({ code: "custom", path: [...path], message });
-    }
-  });
+  is.record(is.scalar).superRefine((match, context) => report(mistakesInMatch(match, ownKeys), context));

@@ -4,7 +4,7 @@ import type { Expectations } from "../model.ts";
 import { parseDuration, parseMemory } from "../units.ts";
 import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
-import { mistakesIn, type Shape } from "./shapes.ts";
+import { mistakesIn, report, type Shape } from "./shapes.ts";
 import { SUMMARY_SHAPE } from "./summary-shape.ts";
 
 const range = is.section({ min: is.count.default(0), max: is.countLimit.default(Infinity) }, (exactly) => ({
@@ -46,9 +46,7 @@ const expectations = (others: Mapping) =>
       const shape: Shape = {
         keys: { ...SUMMARY_SHAPE.keys, ...Object.fromEntries(own.map((key) => [key, "text"])) },
       };
-      for (const { path, message } of mistakesIn(withUnitsRead(figures), shape)) {
-        context.addIssue({ code: "custom", path: [...path], message });
-      }
+      report(mistakesIn(withUnitsRead(figures), shape), context);
     });
 
 const split = ({ events, ...summary }: Mapping) =>

@@ -5,7 +5,7 @@ import { describePlace, InputError, quote } from "../input-error.ts";
 import { suggest } from "../suggest.ts";
 import { parseDuration, parseMemory } from "../units.ts";
 
-const MISTAKES_SHOWN = 5;
+export const MISTAKES_SHOWN = 5;
 /** Compiling a parser costs more than it saves on one scenario. */
 const ONCE = { jitless: true };
 
@@ -69,18 +69,40 @@ export function oneOf<const Word extends string>(...words: Word[]): z.ZodType<Wo
   return field(expected, (value) => words.find((word) => word.toLowerCase() === String(value).toLowerCase()));
 }
 
+/** Stops after the mistakes that can be shown. Zod's own collections keep every one, and overflow the stack with them. */
+function readEach<Key extends string | number, T>(
+  entries: Iterable<[Key, unknown]>,
+  schema: z.ZodType<T>,
+  { issues }: z.RefinementCtx,
+): [Key, T][] {
+  const read: [Key, T][] = [];
+  for (const [key, input] of entries) {
+    const { data, error } = schema.safeParse(input, ONCE);
+    if (!error) read.push([key, data]);
+    else
+      for (const issue of error.issues) issues.push({ ...issue, path: [key, ...issue.path], input } as never);
+    if (issues.length >= MISTAKES_SHOWN) break;
+  }
+  return read;
+}
+
 /** One item may stand without brackets. */
-export const list = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => (Array.isArray(value) ? value : value === null ? [] : [value]), z.array(item));
+export const list = <T>(item: z.ZodType<T>): z.ZodType<T[]> =>
+  z.unknown().transform((input, context) => {
+    const items = Array.isArray(input) ? input : input === null ? [] : [input];
+    return readEach(items.entries(), item, context).map(([, value]) => value);
+  });
 
 /** A mapping whose keys the user picks. */
-export const dictionary = <Value extends z.ZodType>(value: Value) =>
-  z.preprocess(
-    (input) => (isMapping(input) || input === null ? new Map(Object.entries(input ?? {})) : input),
-    z.map(z.string(), value, { error: ({ input }) => wrong("a mapping of names to values", input) }),
-  );
+export const dictionary = <T>(value: z.ZodType<T>): z.ZodType<Map<string, T>> =>
+  z.unknown().transform((input, context) => {
+    if (isMapping(input)) return new Map(readEach(Object.entries(input), value, context));
+    if (input !== null)
+      context.issues.push({ code: "custom", input, message: wrong("a mapping of names to values", input) });
+    return new Map();
+  });
 
-export const record = <Value extends z.ZodType>(value: Value) =>
+export const record = <T>(value: z.ZodType<T>) =>
   dictionary(value).transform((entries) => Object.fromEntries(entries));
 
 /** In YAML a duration carries its unit, so the model's `graceMs` is spelt `grace`. */

@@ -18,7 +18,7 @@ const nodeGroupInFull = is.section({
 });
 export type NodeGroup = Partial<z.output<typeof nodeGroupInFull>> & { count: number };
 
-export const NODES_IN_SHORT = /^(\d+)(?: *[x×*] *([\d.]+ *[a-z]*)(?: *\/ *(\d+))?)?$/i;
+export const NODES_IN_SHORT = /^(\d+)(?: *[x×*] *([\d.]+(?: *[a-z]+)?)(?: *\/ *(\d+))?)?$/i;
 
 const nodeGroupInShort = is.field<NodeGroup>(
   "nodes such as 600x32GB, 600x32GB/16 (vcores), a count, or { count, memory, vcores }",

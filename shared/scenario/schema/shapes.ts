@@ -1,7 +1,9 @@
 /** What events and summaries can hold, as data, so that a pattern that could never match is refused. */
-import { isMapping, type Path } from "../draft.ts";
+import type { RefinementCtx } from "zod";
+import { isMapping, type Mapping, type Path } from "../draft.ts";
 import { quote } from "../input-error.ts";
 import { suggest } from "../suggest.ts";
+import { MISTAKES_SHOWN } from "./fields.ts";
 
 export interface Words<Word> {
   words: readonly Word[];
@@ -55,31 +57,43 @@ export function scalarProblem(value: unknown, shape: Scalar): string | undefined
 }
 
 /** What is wrong with a pattern for values of this shape. Null asks for a value to be absent. */
-export function mistakesIn(pattern: unknown, shape: Shape, path: Path = []): Mistake[] {
-  if (pattern === null) return [];
-  if (shape === "number" && isMapping(pattern)) return mistakesIn(pattern, RANGE, path);
-  if (typeof shape === "string" || "words" in shape) {
+export function* mistakesIn(pattern: unknown, shape: Shape, path: Path = []): Iterable<Mistake> {
+  if (pattern === null) return;
+  if (shape === "number" && isMapping(pattern)) yield* mistakesIn(pattern, RANGE, path);
+  else if (typeof shape === "string" || "words" in shape) {
     const message = scalarProblem(pattern, shape);
-    return message ? [{ path, message }] : [];
-  }
-  if ("listOf" in shape) return mistakesInList(pattern, shape.listOf, path);
-  if (!isMapping(pattern)) return [{ path, message: `must be a mapping, not ${quote(pattern)}` }];
-  return Object.entries(pattern).flatMap(([key, inner]) => {
-    if ("byName" in shape) return mistakesIn(inner, shape.byName, [...path, key]);
-    const known = Object.hasOwn(shape.keys, key) && shape.keys[key];
-    if (known) return mistakesIn(inner, known, [...path, key]);
-    return [{ path: [...path, key], message: `unknown key; ${suggest(key, Object.keys(shape.keys))}` }];
-  });
+    if (message) yield { path, message };
+  } else if ("listOf" in shape) yield* mistakesInList(pattern, shape.listOf, path);
+  else if (!isMapping(pattern)) yield { path, message: `must be a mapping, not ${quote(pattern)}` };
+  else if ("byName" in shape) {
+    for (const key of Object.keys(pattern)) yield* mistakesIn(pattern[key], shape.byName, [...path, key]);
+  } else yield* mistakesInKeys(pattern, shape.keys, path);
 }
 
 const RANGE: Shape = { keys: { min: "number", max: "number" } };
 
+function* mistakesInKeys(pattern: Mapping, keys: Record<string, Shape>, path: Path): Iterable<Mistake> {
+  for (const key of Object.keys(pattern)) {
+    const known = Object.hasOwn(keys, key) && keys[key];
+    if (known) yield* mistakesIn(pattern[key], known, [...path, key]);
+    else yield { path: [...path, key], message: `unknown key; ${suggest(key, Object.keys(keys))}` };
+  }
+}
+
 /** A number or a range counts the entries, and a bare word stands for an entry's rule. */
-function mistakesInList(pattern: unknown, entry: Shape, path: Path): Mistake[] {
-  if (typeof pattern === "number" || isMapping(pattern)) return mistakesIn(pattern, "number", path);
-  if (!Array.isArray(pattern)) return [{ path, message: `must be a list or a count, not ${quote(pattern)}` }];
-  const rule = typeof entry !== "string" && "keys" in entry && entry.keys.rule;
-  return pattern.flatMap((one, index) =>
-    mistakesIn(one, (typeof one === "string" && rule) || entry, [...path, index]),
-  );
+function* mistakesInList(pattern: unknown, entry: Shape, path: Path): Iterable<Mistake> {
+  if (Array.isArray(pattern)) {
+    const rule = typeof entry !== "string" && "keys" in entry && entry.keys.rule;
+    for (const [index, one] of pattern.entries())
+      yield* mistakesIn(one, (typeof one === "string" && rule) || entry, [...path, index]);
+  } else if (typeof pattern === "number" || isMapping(pattern)) yield* mistakesIn(pattern, "number", path);
+  else yield { path, message: `must be a list or a count, not ${quote(pattern)}` };
+}
+
+/** Takes only as many as can be shown, since each suggestion is a search. */
+export function report(mistakes: Iterable<Mistake>, context: RefinementCtx): void {
+  for (const { path, message } of mistakes) {
+    context.addIssue({ code: "custom", path: [...path], message });
+    if (context.issues.length >= MISTAKES_SHOWN) return;
+  }
 }

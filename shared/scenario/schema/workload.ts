@@ -25,7 +25,7 @@ const taskGroup = is.section({
 });
 
 const shellCommand = is.name.transform((line) => ["sh", "-c", line]);
-const words = z.array(is.text).min(1, "must name a program");
+const words = is.list(is.text).refine(({ length }) => length > 0, { error: "must name a program" });
 
 export const app = is.section({
   name: is.name.default("app"),

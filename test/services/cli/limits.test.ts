@@ -10,11 +10,14 @@ import { peakMbIn, REPORT_PEAK } from "../../support/peak-memory.ts";
 const [HEAP_MB, PEAK_MB, TIMEOUT_MS] = [128, 256, 20_000];
 const DEEP = 10_000;
 
-async function expectRefusal(words, input, limit) {
+const expectRefusal = (words, input, limit) => expectMistake(words, input, `over the limit .*${limit}`);
+
+async function expectMistake(words, input, problem) {
   const command = [`--max-old-space-size=${HEAP_MB}`, ...REPORT_PEAK, BIN, "sim", ...words, "input"];
   const options = { cwd: scratch({ input }), timeout: TIMEOUT_MS, killSignal: "SIGKILL", reject: false };
   const { exitCode, stderr } = await execa(process.execPath, command, options);
-  expect(stderr).toMatch(new RegExp(`input.*over the limit .*${limit}`));
+  expect(stderr).toMatch(new RegExp(`input.*${problem}`));
+  expect(stderr.length).toBeLessThan(3000);
   expect(exitCode).toBe(2);
   expect(peakMbIn(stderr)).toBeLessThan(PEAK_MB);
 }
@@ -70,6 +73,32 @@ test.each([
     "bytes of XML",
   ],
 ])("XML with %s is refused", (_, text, limit) => expectRefusal(["--hadoop-conf"], text(), limit));
+
+const MB = 1e6;
+const aliases = (count) => `[${"*a,".repeat(count)}]`;
+
+// With an error kept for each mistake, or a search for each alias or digit, none of these fits under the caps.
+test.each([
+  ["stray brackets", "]".repeat(MB), ":1: not valid YAML"],
+  ["bad escapes", `name: "${"\\q".repeat(MB / 2)}"`, ":1: not valid YAML: Invalid escape"],
+  ["wrong tasks", `a: &a { tasks: [${"1,".repeat(999)}] }\napps: ${aliases(999)}`, "must be a mapping"],
+  ["aliases", `a: &a 1\nb: &b ${aliases(30_000)}\nc: *b`, "a: unknown key"],
+  ["merges", `a: &a { k: [${"1,".repeat(9999)}] }\nb:\n${"- <<: *a\n".repeat(999)}`, "over the limit"],
+  ["digits", `until: ${"1".repeat(MB)}x`, "must be a duration"],
+  ["letters in a key", `? ${"k".repeat(MB)}\n: 1`, "unknown key; use one of"],
+])("a small scenario full of %s gets a short refusal", (_, text, problem) =>
+  expectMistake([], text, problem),
+);
+
+test.each([
+  ["digits", capacityXml({ "root.queues": "a", "root.a.capacity": `${"1".repeat(MB)}x` })],
+  [
+    "spaces",
+    `<allocations><queue name="a"><minResources>1${" ".repeat(MB)}x</minResources></queue></allocations>`,
+  ],
+])("XML with a value full of %s gets a short refusal", (_, text) =>
+  expectMistake(["--hadoop-conf"], text, "must be"),
+);
 
 test("a speed at which no cluster could beat is refused", async () => {
   const options = { cwd: scratch({}), reject: false };

@@ -1,0 +1,125 @@
+/** YAML text as a tree of nodes with no aliases, in time and memory that the limits bound. */
+import {
+  Composer,
+  CST,
+  type Document,
+  type ErrorCode,
+  isAlias,
+  isMap,
+  isNode,
+  isSeq,
+  Lexer,
+  type LineCounter,
+  type Node,
+  Parser,
+} from "yaml";
+import type { Where } from "./input-error.ts";
+import { checkLimit, LIMITS } from "./limits.ts";
+
+export class YamlMistake extends Error {
+  readonly offset: number | undefined;
+
+  constructor(problem: string, offset: number | undefined) {
+    super(problem);
+    this.offset = offset;
+  }
+}
+
+const OPTIONS = {
+  // YAML 1.1's types have no use here, and its ordered map takes quadratic time, as does the search for repeated keys.
+  schema: "core",
+  resolveKnownTags: false,
+  uniqueKeys: false,
+  stringKeys: true,
+  merge: true,
+} as const;
+
+/** What is on the parser's stack beside the open collections. */
+const DOCUMENT_AND_SCALAR = 2;
+const VALUE_STARTS = new Set<CST.TokenType>([
+  "scalar",
+  "single-quoted-scalar",
+  "double-quoted-scalar",
+  "alias",
+  "flow-map-start",
+  "flow-seq-start",
+]);
+
+/** Throws a `YamlMistake` at the first fault of syntax. */
+export function composeYaml(text: string, where: Where, lines?: LineCounter): Document.Parsed {
+  // A value takes two characters at least, so most files need no count.
+  if (text.length > 2 * LIMITS.values.most) countValues(text, where);
+  const [first, second] = impatientComposer().compose(tokensOf(text, where, lines), true, text.length);
+  const document = first as Document.Parsed;
+  const [error] = [...document.errors, ...(second?.errors ?? [])];
+  if (error) throw new YamlMistake(`not valid YAML: ${error.message}`, error.pos[0]);
+  if (second) throw new YamlMistake("a second YAML document starts here; keep one", second.range[0]);
+  inlineAliases(document, where);
+  return document;
+}
+
+/** The parser needs a kilobyte for a value, so the limits are checked on the way. Ends at a token that is out of place. */
+function* tokensOf(text: string, where: Where, lines?: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines?.addNewLine);
+  lines?.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      yield token;
+      if (token.type === "error") return;
+    }
+    checkLimit("nesting", parser.stack.length - DOCUMENT_AND_SCALAR, where);
+  }
+  yield* parser.end();
+}
+
+type Position = number | [start: number] | { offset: number };
+
+/** Left to itself, a composer keeps an `Error` for every mistake and warning. */
+function impatientComposer(): Composer {
+  let first: YamlMistake | undefined;
+  const onError = (at: Position, code: ErrorCode, message: string, isWarning?: boolean) => {
+    if (isWarning) return;
+    const offset = typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset;
+    const problem = code === "NON_STRING_KEY" ? "a key must be plain text" : message;
+    // Each collection around the mistake catches it, and reports it again.
+    first ??= new YamlMistake(`not valid YAML: ${problem}`, offset);
+    throw first;
+  };
+  return Object.assign<Composer, object>(new Composer(OPTIONS), { onError });
+}
+
+/** A dash, comma, anchor or other mark goes with a value, if only an empty one. So each kind of mark is a count of them too. */
+function countValues(text: string, where: Where): void {
+  const counts = new Map<CST.TokenType, number>();
+  for (const lexeme of new Lexer().lex(text)) {
+    const type = CST.tokenType(lexeme);
+    if (type === null || type === "space") continue;
+    const kind = VALUE_STARTS.has(type) ? "scalar" : type;
+    const count = (counts.get(kind) ?? 0) + 1;
+    counts.set(kind, count);
+    checkLimit("values", count, where);
+  }
+}
+
+/** Puts each alias's node in its place, and counts what that comes to. The library would search the document for each. */
+function inlineAliases(document: Document, where: Where): void {
+  const anchors = new Map<string, Node>();
+  let values = 0;
+  const inlined = (given: unknown, depth: number, isCopy: boolean): unknown => {
+    checkLimit("values", ++values, where);
+    checkLimit("nesting", depth, where);
+    if (isAlias(given)) {
+      const node = anchors.get(given.source);
+      if (node) return inlined(node, depth + 1, true);
+      throw new YamlMistake(
+        `*${given.source} names no anchor; put &${given.source} above it`,
+        given.range?.[0],
+      );
+    }
+    if (isNode(given) && given.anchor && !isCopy) anchors.set(given.anchor, given);
+    if (isSeq(given)) given.items = given.items.map((item) => inlined(item, depth + 1, isCopy));
+    if (isMap(given)) for (const pair of given.items) pair.value = inlined(pair.value, depth + 1, isCopy);
+    return given;
+  };
+  inlined(document.contents, 0, false);
+}
