@@ -4,26 +4,29 @@ import { type Decoded, decode, type Route } from "./codec.ts";
 import { PerSecond } from "./per-second.ts";
 
 export const MOST_CALLS_A_SECOND = 2000;
+/** To all the actors of one process, which share its thread. An AM may start a container on each of thousands at once. */
+export const MOST_CALLS_A_SECOND_IN_ALL = 10_000;
 
 export class CallRate {
-  /** By sender and receiver. */
+  /** By sender, and by sender and receiver. */
   readonly #calls = new PerSecond();
 
-  /** Decodes a message. The first call past the limit is refused, and the rest of that second's are lost. */
+  /** Decodes a message. The first call past a limit is refused, and the rest of that second's are lost. */
   admit(route: Route, bytes: Uint8Array): Decoded | undefined {
     if (roleOf(route.from) !== "am") return decode(route, bytes);
     const link = `${route.from} ${route.to}`;
-    const calls = this.#calls.of(link);
-    if (calls > MOST_CALLS_A_SECOND) return undefined;
+    if (this.#calls.of(link) > MOST_CALLS_A_SECOND) return undefined;
+    if (this.#calls.of(route.from) > MOST_CALLS_A_SECOND_IN_ALL) return undefined;
     const decoded = decode(route, bytes);
     const isOurs = decoded.reason === undefined && decoded.dueMs !== undefined;
     if (isOurs) return decoded;
-    this.#calls.add(link, 1);
-    if (calls < MOST_CALLS_A_SECOND) return decoded;
-    return {
-      reason: `over the limit of ${MOST_CALLS_A_SECOND.toLocaleString("en")} calls a second from one AM`,
-      request:
-        decoded.reason === undefined ? { life: decoded.message.life, n: decoded.message.n } : decoded.request,
-    };
+    if (this.#calls.add(link, 1) > MOST_CALLS_A_SECOND) return refusal(decoded, MOST_CALLS_A_SECOND);
+    const isTooMany = this.#calls.add(route.from, 1) > MOST_CALLS_A_SECOND_IN_ALL;
+    return isTooMany ? refusal(decoded, MOST_CALLS_A_SECOND_IN_ALL) : decoded;
   }
 }
+
+const refusal = (call: Decoded, most: number): Decoded => ({
+  reason: `over the limit of ${most.toLocaleString("en")} calls a second from one AM`,
+  request: call.reason === undefined ? { life: call.message.life, n: call.message.n } : call.request,
+});

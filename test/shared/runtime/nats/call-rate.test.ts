@@ -1,5 +1,9 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { CallRate, MOST_CALLS_A_SECOND } from "../../../../shared/runtime/nats/call-rate.ts";
+import {
+  CallRate,
+  MOST_CALLS_A_SECOND,
+  MOST_CALLS_A_SECOND_IN_ALL,
+} from "../../../../shared/runtime/nats/call-rate.ts";
 import { pack } from "../../../../shared/runtime/nats/codec.ts";
 
 const route = { to: "rm", from: "appattempt_1_0001_000001", call: "allocate" };
@@ -28,6 +32,18 @@ test.each([
     expect(rate.admit({ ...route, ...other }, call()).message.n).toBe(7);
   vi.advanceTimersByTime(1000);
   expect(rate.admit(route, call()).message.n).toBe(7);
+});
+
+test("a flood that is spread over many NMs is refused too, and other AMs are not", () => {
+  const rate = afterFlood(call());
+  const toNm = (index) => rate.admit({ ...route, to: `nm${index + 1}` }, call());
+  const left = MOST_CALLS_A_SECOND_IN_ALL - MOST_CALLS_A_SECOND;
+  expect(Array.from({ length: left }, (_, index) => toNm(index)).every(({ message }) => message)).toBe(true);
+  expect(toNm(0).reason).toBe("over the limit of 10,000 calls a second from one AM");
+  expect(toNm(1)).toBeUndefined();
+  expect(rate.admit({ ...route, from: "appattempt_1_0002_000001" }, call()).message.n).toBe(7);
+  vi.advanceTimersByTime(1000);
+  expect(toNm(1).message.n).toBe(7);
 });
 
 test("a built-in AM has no limit, since its calls keep pace with any speed", () => {
