@@ -61,11 +61,6 @@ export type Order =
   | { readonly do: "exited"; readonly id: string; readonly code: number }
   | { readonly do: "stop" };
 
-export interface AddressedOrder {
-  readonly to: string;
-  readonly order: Order;
-}
-
 export type Report =
   /** A process that had joined is going, and this is its last turn. */
   | { readonly is: "leaving" }

@@ -13,26 +13,14 @@ const packr = new Packr({
   encodeUndefinedAsNil: true,
   int64AsType: "number",
   structuredClone: false,
-  // A user of that name is a key in an RM's settings.
+  // A command's environment may have a variable of that name.
   useToJSON: false,
 } as ConstructorParameters<typeof Packr>[0]);
 
 export const pack = (value: unknown): Buffer => packr.pack(value);
 
-/** msgpackr renames an object's key `__proto__`, which in an RM's settings can be a user or a label. A Map keeps it. */
-const mapReader = new Packr({ mapsAsObjects: false, int64AsType: "number" });
-
-function withObjects(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withObjects);
-  if (!(value instanceof Map)) return value;
-  return Object.fromEntries(Array.from(value, ([key, inner]) => [key, withObjects(inner)]));
-}
-
-/** For what we wrote ourselves. */
-export function unpack(bytes: Uint8Array): unknown {
-  const isAtRisk = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes("__proto__");
-  return isAtRisk ? withObjects(mapReader.unpack(bytes)) : packr.unpack(bytes);
-}
+/** For what we wrote ourselves. It renames a key `__proto__`, so users' names must not be keys. */
+export const unpack = (bytes: Uint8Array): unknown => packr.unpack(bytes);
 
 export function unpackIfPossible(bytes: Uint8Array): unknown {
   try {

@@ -5,11 +5,12 @@ import { FeedWriter } from "../../../../shared/runtime/nats/feed.ts";
 import { serve } from "../../../../shared/runtime/nats/service.ts";
 import { Stream } from "../../../../shared/runtime/nats/streams.ts";
 import { InputError } from "../../../../shared/scenario/input-error.ts";
-import type { AddressedOrder, Order } from "../control.ts";
+import type { Order } from "../control.ts";
 import type { Ground } from "../ground.ts";
 import { HostHandle } from "../host-handle.ts";
 import type { LiveCluster } from "../live-cluster.ts";
 import { type JoinReply, JoinRequest, VERSION } from "./join-protocol.ts";
+import { type PackedOrder, packOrder } from "./order-codec.ts";
 import type { Seat, Seats } from "./seats.ts";
 
 /** A host that is silent for this long may be paused, cut off or dead. Nothing waits for it any more. */
@@ -20,7 +21,7 @@ export class Door {
   readonly #cluster: LiveCluster;
   readonly #seats: Seats;
   readonly #stream: Stream;
-  readonly #orders: FeedWriter<AddressedOrder>;
+  readonly #orders: FeedWriter<PackedOrder>;
   /** Where the orders of each process that has ever joined begin. */
   readonly #admitted = new Map<string, number>();
   readonly #changed: () => void;
@@ -74,7 +75,7 @@ export class Door {
     const { hosts, clock, stage } = this.#cluster;
     const seat = this.#seats.take(request, (node) => stage.addressOfNode(node) !== undefined);
     if (seat.host) this.#cluster.lose(seat.host);
-    const deliver = (order: Order) => void this.#orders.append({ to: request.id, order });
+    const deliver = (order: Order) => void this.#orders.append(packOrder(request.id, order));
     seat.host = hosts.add(new HostHandle(request.id, clock.now(), deliver));
     seat.host.order({ do: "name", name: request.name });
     this.#admitted.set(request.id, ordersAfter);

@@ -13,10 +13,10 @@ import { Stream } from "../../../../shared/runtime/nats/streams.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
 import { within } from "../../../../shared/runtime/within.ts";
 import { InputError } from "../../../../shared/scenario/input-error.ts";
-import type { AddressedOrder } from "../control.ts";
 import { openLog } from "../logs.ts";
 import { openWorker } from "../open-worker.ts";
 import { type JoinReply, type JoinRequest, joinSubject, VERSION, type WantedRole } from "./join-protocol.ts";
+import { type PackedOrder, unpackOrder } from "./order-codec.ts";
 
 export interface JoinOptions {
   readonly access: NatsAccess;
@@ -94,13 +94,14 @@ async function play(
     execFolder: undefined,
   };
   const { worker, connection, close } = await openWorker(briefing, failed);
-  const take = ({ to, order }: AddressedOrder) => {
-    if (to !== id) return;
+  const take = (packed: PackedOrder) => {
+    if (packed.to !== id) return;
+    const order = unpackOrder(packed);
     worker.obey(order.do === "clock" ? { ...order, zeroUnixMs: order.zeroUnixMs - aheadMs } : order);
     if (order.do === "stop") over.abort();
   };
   const orders = new Stream(connection, new Subjects(setup.cluster), "orders");
-  new FeedReader<AddressedOrder>(orders, ordersAfter).follow(take).catch(failed);
+  new FeedReader<PackedOrder>(orders, ordersAfter).follow(take).catch(failed);
   try {
     do {
       const welcome = await knock();
