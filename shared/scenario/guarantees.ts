@@ -1,4 +1,5 @@
 /** What each queue is entitled to, for the RM and, on its own accounts, the checker. */
+import { ownValue } from "../own-value.ts";
 import { DEFAULT_PARTITION, larger, NOTHING, type Resource } from "../protocol/resource.ts";
 import { fairShares } from "./fair-shares.ts";
 import type { QueueSpec, SchedulerSettings } from "./model.ts";
@@ -49,7 +50,7 @@ export function queueShares(
 
   const maxOf = (queue: QueueSpec, parentMax: Resource) =>
     byDimension((dimension) => {
-      const quota = queue.max[label]?.[dimension];
+      const quota = ownValue(queue.max, label)?.[dimension];
       const whole = (type === "fair" ? total : parentMax)[dimension];
       const own = !quota ? Infinity : quota.unit === "percent" ? (whole * quota.value) / 100 : quota.value;
       return Math.min(Math.max(own, queue.min[dimension]), parentMax[dimension]);
@@ -91,7 +92,7 @@ export function queueShares(
 
 /** Absolute amounts come first and shrink together, then percents of what is left, then weights. */
 function capacityShares(total: number, queues: readonly QueueSpec[], label: string, dimension: Dimension) {
-  const quotas = queues.map((queue) => queue.capacity[label]?.[dimension]);
+  const quotas = queues.map((queue) => ownValue(queue.capacity, label)?.[dimension]);
   const sumOf = (unit: string) =>
     quotas.reduce((sum, quota) => sum + (quota?.unit === unit ? quota.value : 0), 0);
   const [absolute, percent, weight] = [sumOf("absolute"), sumOf("percent"), sumOf("weight")];

@@ -1,5 +1,7 @@
 /** The way back from the model to a scenario's YAML shape. Defaults are left out. */
+
 import { isDeepStrictEqual } from "node:util";
+import { ownValue } from "../own-value.ts";
 import { DEFAULT_PARTITION } from "../protocol/resource.ts";
 import { Draft, isMapping, locateIn, type Mapping } from "./draft.ts";
 import type {
@@ -100,11 +102,13 @@ function queueOf(
   const { minShareTimeoutMs, fairShareTimeoutMs, fairShareThreshold, ...changed } = changes(settings, plain);
   const timeouts = spelt({ minShareMs: minShareTimeoutMs, fairShareMs: fairShareTimeoutMs });
   const labels = [...new Set([...Object.keys(capacity), ...Object.keys(max)])].filter(Boolean);
-  const shares = (label: string, maxKey: string) => ({
-    ...(capacity[label] &&
-      (parent || label) && { capacity: quotaOf(capacity[label], !label && isPlain(parent)) }),
-    ...(max[label] && { [maxKey]: quotaOf(max[label], true) }),
-  });
+  const shares = (label: string, maxKey: string) => {
+    const [least, most] = [ownValue(capacity, label), ownValue(max, label)];
+    return {
+      ...(least && (parent || label) && { capacity: quotaOf(least, !label && isPlain(parent)) }),
+      ...(most && { [maxKey]: quotaOf(most, true) }),
+    };
+  };
   return {
     ...shares(DEFAULT_PARTITION, scheduler.type === "fair" ? "max" : "maxCapacity"),
     ...(labels.length > 0 && {

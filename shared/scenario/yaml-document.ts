@@ -7,6 +7,7 @@ import {
   isAlias,
   isMap,
   isNode,
+  isScalar,
   isSeq,
   Lexer,
   type LineCounter,
@@ -117,6 +118,8 @@ function inlineAliases(document: Document, where: Where): void {
       );
     }
     if (isNode(given) && given.anchor && !isCopy) anchors.set(given.anchor, given);
+    // The user 007 is not the user 7. Where a number is wanted, text is read as one.
+    if (isScalar(given) && /^0\d+$/.test(given.source ?? "")) given.value = given.source;
     if (isSeq(given)) given.items = given.items.map((item) => inlined(item, depth + 1, isCopy));
     if (isMap(given)) for (const pair of given.items) pair.value = inlined(pair.value, depth + 1, isCopy);
     return given;

@@ -37,7 +37,11 @@ const jsonRule = z.object({
   customPlacement: is.name.optional(),
 });
 const jsonRules = z.object(
-  { rules: z.array(z.unknown()).pipe(is.list(jsonRule)) },
+  {
+    rules: is.chosen((rules) =>
+      Array.isArray(rules) ? is.list(jsonRule) : z.never("must be a list of rules"),
+    ),
+  },
   { error: 'must be JSON such as {"rules": [...]}' },
 );
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { loadScenario, parseScenario, shippedScenarios } from "../../../shared/scenario/load.ts";
+import { queueShares } from "../../../shared/scenario/guarantees.ts";
+import { loadScenario, parseScenario, shippedScenarios, toDocument } from "../../../shared/scenario/load.ts";
 import { parseDuration, parseMemory } from "../../../shared/scenario/units.ts";
 import { SCENARIO } from "./samples.ts";
 import { files, queuesOf, refusal } from "./support.ts";
@@ -107,6 +108,30 @@ describe("a scenario", () => {
     expect(await refusal(loadScenario({ set: { "__proto__.polluted": "1" } }))).toMatch(/unknown key/);
     expect({}.polluted).toBeUndefined();
   });
+
+  test("keeps a name's leading zeros, and reads a count that has them", async () => {
+    const { scheduler, apps } = await load(
+      "cluster: { nodes: 1 }\nscheduler: { queues: { 007: {} } }\napps: { queue: 007, user: 0042, count: 02 }",
+    );
+    expect(scheduler.root.children[0].path).toBe("root.007");
+    expect(apps).toMatchObject(Array(2).fill({ queue: "007", user: "0042" }));
+  });
+
+  test.each(["constructor", "__proto__"])(
+    "a label named %s is shared and saved like any other",
+    async (label) => {
+      const scenario = await load(
+        `cluster: { nodes: { label: ${label} } }\nscheduler: { queues: { a: { byLabel: { ${label}: { capacity: 100 } } }, b: {} } }`,
+      );
+      const shares = queueShares(scenario.scheduler, { memory: 8192, vcores: 8 }, { label });
+      expect([shares.get("root.a").guarantee.memory, shares.get("root.b").guarantee.memory]).toEqual([
+        8192, 0,
+      ]);
+      expect(Object.entries(toDocument(scenario).scheduler.queues.a.byLabel)).toEqual([
+        [label, { capacity: { memory: "100%", vcores: "100%" } }],
+      ]);
+    },
+  );
 
   test("reads the same with a byte-order mark and CRLF", async () => {
     const { sources: _, ...clean } = await load(SCENARIO);
