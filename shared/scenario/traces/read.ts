@@ -46,6 +46,7 @@ export async function readTrace(paths: readonly string[], options: TraceOptions)
     });
   }
   if (trace.isDated) countFromFirstJob(trace);
+  else forgetPlaceholderEnds(trace);
   return trace;
 }
 
@@ -106,4 +107,18 @@ function countFromFirstJob({ jobs }: Trace) {
       endMs: recorded.endMs - firstMs,
     };
   }
+}
+
+const FEWEST_ALIKE = 3;
+
+/** SLS runs a job until its tasks are done, so those who generate a trace give `job.end.ms` any value. */
+function forgetPlaceholderEnds(trace: Trace) {
+  const times = trace.jobs.flatMap(({ recorded }) => recorded ?? []);
+  const ends = new Set(times.map(({ endMs }) => endMs));
+  const lengths = new Set(times.map(({ startMs, endMs }) => endMs - startMs));
+  if (times.length < FEWEST_ALIKE || Math.min(ends.size, lengths.size) > 1) return;
+  for (const job of trace.jobs) job.recorded = undefined;
+  trace.note(
+    `Every job has the same ${ends.size === 1 ? "end" : "length"} in the trace, so its times are taken as placeholders, and the replay is not compared with them.`,
+  );
 }

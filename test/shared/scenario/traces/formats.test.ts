@@ -38,6 +38,22 @@ describe("SLS", () => {
     expect(Object.keys(queuesOf(scenario))).toEqual(["root", "root.a"]);
   });
 
+  test.each([
+    ["one end", [9e7, 9e7, 9e7], [undefined, undefined, undefined]],
+    ["one length", [5000, 6000, 7000], [undefined, undefined, undefined]],
+    ["times of their own", [5000, 5000, 7000], [5000, 5000, 7000]],
+  ])("compares jobs with their recorded ends unless those are placeholders: %s", async (_, ends, kept) => {
+    const tasks = [{ "container.duration.ms": 1000 }];
+    const jobs = ends.map((end, index) => ({
+      "job.start.ms": index * 1000,
+      "job.end.ms": end,
+      "job.tasks": tasks,
+    }));
+    const { apps, notes } = await traced(records(...jobs), { nodes });
+    expect(apps.map(({ recorded }) => recorded?.endMs)).toEqual(kept);
+    expect(notes.join().includes("placeholders")).toBe(!kept[0]);
+  });
+
   test("drops a preference for a host that the cluster lacks, and says so", async () => {
     const { apps, notes } = await traced(SLS, { nodes });
     expect(apps[0].tasks[1].prefer).toBeUndefined();
