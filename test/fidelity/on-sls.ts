@@ -14,7 +14,7 @@ import { MONITOR, type Workload } from "./workloads/parts.ts";
 /** The time that SLS gets to load its classes, before the first job. */
 const LEAD_MS = 5000;
 /** SLS fails a job whose AM is preempted, and does not find a nested fair queue by its short name. */
-const BEYOND_SLS = ["fair-mixed-drf", "blind-drf"];
+const BEYOND_SLS = ["fair-mixed-drf", "fair-crowd", "fair-pile-up", "blind-drf"];
 
 /** Its jobs are maps and then reduces, with no priority, and it always turns capacity preemption on. */
 function fitsSls(workload: Workload): boolean {

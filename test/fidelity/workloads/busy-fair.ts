@@ -1,6 +1,19 @@
 /** Several apps and settings at once, under the fair scheduler. */
 import { starvedAfter } from "./fair.ts";
-import { app, fairKeys, mix, uneven, type Workload } from "./parts.ts";
+import { app, fairKeys, mix, tasks, uneven, type Workload } from "./parts.ts";
+
+/** So many apps that each one's share is about one task, which makes its AM the only thing that it can lose. */
+const crowd = (count: number, tasksOfApp: number) => ({
+  keys: fairKeys({ preemption: true, waitTimeBeforeKill: 2000 }),
+  allocations: `<queue name="a"/><queue name="b"/>${starvedAfter(0, 1)}`,
+  nodes: "6x16GB",
+  apps: Array.from({ length: count }, (_, index) =>
+    app(`job${index + 1}`, index % 2 ? "b" : "a", index / 4, [
+      tasks(tasksOfApp, 2 + (index % 3), 9 + (index % 7)),
+    ]),
+  ),
+  until: "8m",
+});
 
 export const BUSY_FAIR: Record<string, Workload> = {
   "fair-minimum": {
@@ -68,4 +81,9 @@ export const BUSY_FAIR: Record<string, Workload> = {
     }),
     until: "4m",
   },
+  "fair-crowd": {
+    about: "24 apps whose shares are about one task, threshold 1, a 2 s wait",
+    ...crowd(24, 8),
+  },
+  "fair-pile-up": { about: "the same with 72 apps, a third of which maxAMShare blocks", ...crowd(72, 3) },
 };

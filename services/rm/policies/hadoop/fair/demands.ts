@@ -1,15 +1,16 @@
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import type { Attempt } from "../../../apps/attempt.ts";
 import type { AppAccount } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
 
 /**
- * Each app's demand as the last update added it up. A leaf passes over an app that holds just that much,
+ * Each attempt's demand as the last update added it up. A leaf passes over an app that holds just that much,
  * so a new AM, and then its first tasks, each wait for the next update.
  */
 export class Demands {
   /** Rises when an update finds an ask that was being passed over. */
   version = 0;
-  private readonly counted = new WeakMap<AppAccount, Resource>();
+  private readonly counted = new Map<AppAccount, { attempt: Attempt | undefined; demand: Resource }>();
   private readonly changed = new Set<AppAccount>();
 
   accountChanged(account: AppAccount): void {
@@ -19,13 +20,16 @@ export class Demands {
   update(): void {
     for (const account of this.changed) {
       if (account.asks.length > 0 && this.seemsMet(account)) this.version++;
-      this.counted.set(account, demandOf(account));
+      const { attempt, admitted } = account.app;
+      if (admitted) this.counted.set(account, { attempt, demand: demandOf(account) });
+      else this.counted.delete(account);
     }
     this.changed.clear();
   }
 
   seemsMet(account: AppAccount): boolean {
-    const { memory, vcores } = this.counted.get(account) ?? NOTHING;
+    const counted = this.counted.get(account);
+    const { memory, vcores } = counted && counted.attempt === account.app.attempt ? counted.demand : NOTHING;
     return memory === account.used.memory && vcores === account.used.vcores;
   }
 }

@@ -1,6 +1,6 @@
 /** The order in which the fair scheduler offers a node. It goes by use and weight, never by the shares. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
-import type { AppAccount, Queue } from "../../../policy.ts";
+import type { App, AppAccount, Queue } from "../../../policy.ts";
 import type { Lineup, Rank } from "../../lineup.ts";
 import { demandOf, sizeWeight } from "../books.ts";
 import { eachMin, sumOf } from "../measure.ts";
@@ -45,13 +45,18 @@ export function lineUpChildren({ children, spec, partition }: Queue): Lineup<Que
 export const appWeight = (account: AppAccount) =>
   account.queue.spec.sizeBasedWeight ? sizeWeight(account) : 1;
 
+/** Age is the attempt's, so an app whose AM was preempted goes to the back of the line. */
+const startMs = ({ attempt }: App) => attempt?.startedMs ?? Infinity;
+
+export const isOlder = (a: App, b: App) => (startMs(a) - startMs(b) || a.order - b.order) < 0;
+
 export function appRank(account: AppAccount): Rank {
   const { used, app } = account;
   const { spec, partition } = account.queue;
-  if (spec.order === "fifo") return [app.order];
+  if (spec.order === "fifo") return [startMs(app), app.order];
   const weight = appWeight(account);
   const rank =
     spec.order === "drf" ? drfRank(used, NOTHING, weight, partition.total) : fairRank(used, 0, weight);
-  rank.push(app.order);
+  rank.push(startMs(app), app.order);
   return rank;
 }

@@ -4,7 +4,7 @@ import { fairShares } from "../../../../../shared/scenario/fair-shares.ts";
 import type { AppAccount, Queue } from "../../../policy.ts";
 import { whole } from "../books.ts";
 import { Measure, minus } from "../measure.ts";
-import { appWeight } from "./order.ts";
+import { appWeight, isOlder } from "./order.ts";
 
 /** Only `drf` looks at vcores, although they always have to fit. */
 export const measureIn = ({ spec, partition }: Queue) => new Measure(spec.order === "drf", partition.total);
@@ -18,7 +18,7 @@ export function appShare(account: AppAccount): Resource {
   const { queue } = account;
   const { apps, spec } = queue;
   const share = queueShare(queue);
-  if (spec.order === "fifo") return apps.some(({ app }) => app.order < account.app.order) ? NOTHING : share;
+  if (spec.order === "fifo") return apps.some(({ app }) => isOlder(app, account.app)) ? NOTHING : share;
   const divide = (total: number) => {
     // What the search in `fairShares` comes to for equal weights.
     if (!spec.sizeBasedWeight) return Math.ceil(total / apps.length);

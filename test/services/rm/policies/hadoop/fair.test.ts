@@ -35,6 +35,35 @@ test("a new AM, and then its first tasks, each wait for an update to count their
   expect(grants("job").map(({ t }) => Math.floor(t / 1000))).toEqual([5, 10, 10]);
 });
 
+test("a restarted AM waits for an update too", async () => {
+  const { grants } = await run({
+    scheduler: fair({ a: {} }, { fair: { updateInterval: "20s" } }),
+    apps: [{ name: "job", queue: "a", tasks: [forever(2)] }],
+    faults: [{ at: "45s", do: "kill", target: "am:job" }],
+  });
+  expect(grants("job").map(({ t }) => Math.floor(t / 20_000))).toEqual([1, 2, 2, 3, 4, 4]);
+});
+
+test.each(["fair", "fifo"])("under %s, a restarted app is younger than those that waited", async (order) => {
+  const app = (name, at, duration = "forever") => ({ name, queue: "a", at, tasks: [{ count: 2, duration }] });
+  const { gb } = await run({
+    scheduler: fair({ a: { order, maxAmShare: 0.015, timeouts: "never" } }),
+    faults: [{ at: "30s", do: "kill", target: "am:first" }],
+    apps: [app("first", "1s"), app("brief", "10s", "5s"), app("third", "20s")],
+  });
+  expect([gb("first"), gb("third")]).toEqual([0, 3]);
+});
+
+test("under fifo, the share passes from a restarted app to the next, which then preempts", async () => {
+  const app = (name, at) => ({ name, queue: "a", at, keepContainers: true, tasks: [forever(100)] });
+  const { gb } = await run({
+    scheduler: fair({ a: { ...eager, order: "fifo" } }),
+    faults: [{ at: "30s", do: "kill", target: "am:first" }],
+    apps: [app("first", "1s"), app("second", "20s")],
+  });
+  expect(gb("second")).toBeGreaterThan(90);
+});
+
 test("preemption restores only the threshold's part of the fair share", async () => {
   const { gb } = await run({
     scheduler: fair({ a: {}, b: { timeouts: "5s", threshold: 0.5 } }),
