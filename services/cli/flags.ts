@@ -8,7 +8,7 @@ export interface JsonFlag {
 
 export interface ScenarioFlags extends JsonFlag {
   hadoopConf?: string[];
-  trace?: string;
+  trace?: string[];
   nodes?: string;
   mapQueue?: Record<string, string>;
   set?: Record<string, string>;
@@ -27,7 +27,11 @@ export function withScenarioFlags(command: Command, out = "the run folder, new o
     .argument("[scenario]", "a YAML file, or a name from `usurp scenarios`")
     .optionsGroup("Scenario:")
     .option("--hadoop-conf <path>", "a Hadoop configuration folder or XML file; repeatable", repeated)
-    .option("--trace <file>", "SLS, Rumen, SYNTH, SWIM, DynoYARN, a saved /apps or an RM log")
+    .option(
+      "--trace <file>",
+      "SLS, Rumen, SYNTH, SWIM, DynoYARN, a saved /apps or an RM log; repeatable",
+      repeated,
+    )
     .option("--nodes <spec>", "600x32GB, 600x32GB/16, a count, an SLS topology or a saved /nodes")
     .option("--map-queue <old=new>", "send a trace's queue elsewhere; repeatable", pairs)
     .option("--set <key=value>", "a scenario key (policy=hadoop) or a yarn.* key; repeatable", pairs)
@@ -53,7 +57,7 @@ export function scenarioWords(scenario: string | undefined, flags: ScenarioFlags
   return [
     ...(scenario === undefined ? [] : [scenario]),
     ...(flags.hadoopConf ?? []).flatMap((path) => flag("hadoop-conf", path)),
-    ...flag("trace", flags.trace),
+    ...(flags.trace ?? []).flatMap((file) => flag("trace", file)),
     ...flag("nodes", flags.nodes),
     ...flagsOf("map-queue", flags.mapQueue),
     ...flagsOf("set", flags.set),

@@ -77,3 +77,9 @@ test("--version and --help exit 0, and no command at all is a usage error", asyn
   });
   expect(await usurp([])).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("Usage:") });
 });
+
+test("every --trace is replayed, and the suggested commands keep them all", async () => {
+  const cwd = scratch({ "a.tsv": "first\t1\t1\t1\t0\t0\n", "b.tsv": "second\t2\t1\t1\t0\t0\n" });
+  const { stdout } = await usurp(["sim", "--trace", "a.tsv", "--trace", "b.tsv", "--nodes", "2"], { cwd });
+  expect(stdout).toMatch(/first +succeeded.*second +succeeded.*--trace a\.tsv --trace b\.tsv/s);
+});
