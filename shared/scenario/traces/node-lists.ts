@@ -1,6 +1,6 @@
 /** Files that list nodes: an SLS topology, or a saved `/ws/v1/cluster/nodes`. */
 import { formatCountOf } from "../../format/units.ts";
-import { InputError } from "../input-error.ts";
+import { InputError, quote } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { NodeGroup } from "../schema/settings.ts";
 import { openBytes } from "./bytes.ts";
@@ -16,6 +16,7 @@ export interface NodeList {
 }
 
 const SERVING = ["RUNNING", "NEW", "DECOMMISSIONING"];
+const STATES = [...SERVING, "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "SHUTDOWN"];
 
 export async function readNodeList(file: string): Promise<NodeList> {
   const list: NodeList = { nodes: [], sharedLabels: new Set(), notes: [] };
@@ -56,7 +57,7 @@ function readRack(record: Fields, { nodes, sharedLabels, notes }: NodeList) {
 }
 
 function readSavedNodes(saved: Fields[], { nodes, notes }: NodeList) {
-  const serving = saved.filter((node) => SERVING.includes(node.text("state") ?? "RUNNING"));
+  const serving = saved.filter((node) => SERVING.includes(stateOf(node)));
   if (serving.length < saved.length) {
     notes.push(`${formatCountOf(saved.length - serving.length, "node")} left out for not running.`);
   }
@@ -75,6 +76,12 @@ function readSavedNodes(saved: Fields[], { nodes, notes }: NodeList) {
       vcores: total?.count("vCores") ?? sum("usedVirtualCores", "availableVirtualCores"),
     });
   }
+}
+
+function stateOf(node: Fields): string {
+  const state = node.text("state")?.toUpperCase() ?? "RUNNING";
+  if (STATES.includes(state)) return state;
+  throw node.error("state", `must be one of ${STATES.join(", ")}, not ${quote(state)}`);
 }
 
 /** One host may run several NodeManagers, and two racks may use one name. Repeats get -2, -3, ... */

@@ -92,7 +92,7 @@ export function readSynth(file: Fields, trace: Trace, { sls }: TraceOptions): vo
 }
 
 function drawTasks(jobClass: Fields, dice: Dice, hosts: string[], trace: Trace): TaskGroup[] {
-  const type = jobClass.text("type") ?? "mapreduce";
+  const type = jobClass.text("type")?.toLowerCase() ?? "mapreduce";
   // SLS reruns a stream's tasks until the job's time is up.
   const lifeMs = type === "stream" ? dice.whole(jobClass, "duration", 0) * 1000 : undefined;
   let drawn = 0;
@@ -100,7 +100,7 @@ function drawTasks(jobClass: Fields, dice: Dice, hosts: string[], trace: Trace):
     const count = dice.whole(kind, "count", 0);
     drawn += count;
     trace.reserve(drawn, kind.where);
-    const name = kind.text("type");
+    const name = kind.text("type")?.toLowerCase();
     const phase = type === "mapreduce" ? [MAP, REDUCE].find((known) => known.name === name) : undefined;
     const memory = dice.whole(kind, "max_memory", 1024);
     const vcores = dice.whole(kind, "max_vcores", 1);

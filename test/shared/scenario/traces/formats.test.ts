@@ -207,6 +207,13 @@ test("a topology gives racks, sizes and labels", async () => {
   expect(scheduler.sharedLabels).toEqual(["gpu"]);
 });
 
+test("a node's state and a SYNTH job's type may be in any case, and an unknown state is refused", async () => {
+  expect((await nodesIn(SAVED_NODES.replace("RUNNING", "Running"))).nodes).toHaveLength(2);
+  expect(await refusal(nodesIn(SAVED_NODES.replace("RUNNING", "RUNING")))).toMatch(/state: must be one of/);
+  const shouted = SYNTH.replace(/"(mapreduce|map|reduce)"/g, (word) => word.toUpperCase());
+  expect((await traced(shouted)).apps).toEqual((await traced(SYNTH)).apps);
+});
+
 test("a node that was resized to nothing is left out", async () => {
   expect((await nodesIn(SAVED_NODES.replace("8192", "0"))).nodes).toMatchObject([{ name: "h2" }]);
 });
