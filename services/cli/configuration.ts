@@ -1,4 +1,10 @@
-import { formatDuration, formatMemory, formatNumber, formatPercent } from "../../shared/format/units.ts";
+import {
+  formatCountOf,
+  formatDuration,
+  formatMemory,
+  formatNumber,
+  formatPercent,
+} from "../../shared/format/units.ts";
 import type { Resource } from "../../shared/protocol/resource.ts";
 import type { PlacementRule, Quota } from "../../shared/scenario/model.ts";
 import type { ConfigurationReport, QueueReport } from "../api/config.ts";
@@ -8,7 +14,7 @@ import { colors, safe, section } from "./terminal.ts";
 type QueueColumn = [heading: string, cell: (queue: QueueReport) => string];
 
 const size = ({ memory, vcores }: Resource) =>
-  `${formatMemory(memory)}${Number.isFinite(vcores) ? `, ${vcores} vcores` : ""}`;
+  `${formatMemory(memory)}${Number.isFinite(vcores) ? `, ${formatCountOf(vcores, "vcore")}` : ""}`;
 const timeout = (ms: number) => (ms === Infinity ? "never" : formatDuration(ms));
 const ofLeaf = (cell: QueueColumn[1]) => (queue: QueueReport) => (queue.leaf ? cell(queue) : "");
 
@@ -79,7 +85,7 @@ function queueTable({ queues, scheduler: { type } }: ConfigurationReport): strin
   );
 }
 
-function settingRows({ scheduler, preemption, sources }: ConfigurationReport): string[][] {
+function settingRows({ policy, scheduler, preemption, sources }: ConfigurationReport): string[][] {
   const { hadoop } = preemption;
   const tuning: [string, string, string][] =
     scheduler.type === "fair"
@@ -103,7 +109,7 @@ function settingRows({ scheduler, preemption, sources }: ConfigurationReport): s
         ];
   const details: typeof tuning = [
     ["wait before a kill", formatDuration(preemption.graceMs), "graceMs"],
-    ...tuning,
+    ...tuning.filter(([, , key]) => policy === "hadoop" || !key.startsWith("hadoop.")),
   ];
   const rows: typeof tuning = [
     ["scheduler", scheduler.type, "scheduler.type"],

@@ -79,12 +79,17 @@ function findScenario(name: string): string {
   throw new InputError(`there is no file or shipped scenario named ${name}; ${advice}`);
 }
 
+/** A scenario may be written as JSON, but never starts as SLS's, Rumen's or a saved list of apps does. */
+const TRACE_START = /^\s*\{[^{]*"(job\.[a-z.]+"\s*:|num\.nodes"\s*:|jobID"\s*:|apps"\s*:\s*\{\s*"app")/;
+
 export function draftOfFile(file: string): Draft {
   const flag = { ".xml": "--hadoop-conf", ".tsv": "--trace", ".gz": "--trace", ".log": "--trace" }[
     extname(file)
   ];
   if (flag) throw new InputError(`a scenario is YAML; give this file to ${flag}`, { file });
-  const { value, locate } = parseYaml(readText(file, "scenarioBytes"), file);
+  const text = readText(file, "scenarioBytes");
+  if (TRACE_START.test(text)) throw new InputError("this is a trace; give it to --trace", { file });
+  const { value, locate } = parseYaml(text, file);
   const beside = (path: unknown): unknown =>
     Array.isArray(path)
       ? path.map(beside)

@@ -2,9 +2,10 @@
 
 const MS_IN = { d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 const MB_IN = { t: 2 ** 20, g: 1024, m: 1 };
-const DURATION_PART = /(\d+(?:\.\d*)?(?:e-?\d+)?|\.\d+) *(ms|s(?:ec)?|m(?:in)?|h|d) */gy;
+const DURATION_PART =
+  /(\d+(?:\.\d*)?(?:e-?\d+)?|\.\d+) *(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?) */gy;
 
-/** Reads `500ms`, `1.5h` or `1m30s`. A bare number could mean either unit, so only 0 is one. */
+/** Reads `500ms`, `1.5h`, `1m30s` or `2 minutes`. A bare number could mean either unit, so only 0 is one. */
 export function parseDuration(value: unknown): number | undefined {
   if (value === 0 || value === "0") return 0;
   if (typeof value !== "string") return undefined;

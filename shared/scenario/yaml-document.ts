@@ -73,6 +73,13 @@ function* tokensOf(text: string, where: Where, lines?: LineCounter): Generator<C
   yield* parser.end();
 }
 
+/** For the commonest slips, which the library describes in the terms of YAML's grammar. */
+const PLAINER: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: 'a value holds ": " and needs quotes, or the next line is indented wrongly',
+  MULTILINE_IMPLICIT_KEY: 'expected "key: value", with a plain space after the colon',
+  NON_STRING_KEY: "a key must be plain text",
+};
+
 type Position = number | [start: number] | { offset: number };
 
 /** Left to itself, a composer keeps an `Error` for every mistake and warning. */
@@ -81,9 +88,8 @@ function impatientComposer(): Composer {
   const onError = (at: Position, code: ErrorCode, message: string, isWarning?: boolean) => {
     if (isWarning) return;
     const offset = typeof at === "number" ? at : Array.isArray(at) ? at[0] : at.offset;
-    const problem = code === "NON_STRING_KEY" ? "a key must be plain text" : message;
     // Each collection around the mistake catches it, and reports it again.
-    first ??= new YamlMistake(`not valid YAML: ${problem}`, offset);
+    first ??= new YamlMistake(`not valid YAML: ${PLAINER[code] ?? message}`, offset);
     throw first;
   };
   return Object.assign<Composer, object>(new Composer(OPTIONS), { onError });

@@ -118,7 +118,7 @@ export function section<S extends Shape>(shape: S, expand?: (short: unknown) => 
   const spelt = z.strictObject(Object.fromEntries(keys.map(([key, spelt]) => [spelt, shape[key]])), {
     error: (issue) =>
       issue.code === "unrecognized_keys"
-        ? `unknown key; ${suggest(spelling(issue.keys[0] ?? ""), known)}`
+        ? `unknown key; ${adviceOn(spelling(issue.keys[0] ?? ""), shape)}`
         : wrong(`a mapping with keys such as ${known.slice(0, 3).join(", ")}`, issue.input),
   });
   const rename = (parsed: Mapping) => {
@@ -128,7 +128,24 @@ export function section<S extends Shape>(shape: S, expand?: (short: unknown) => 
   };
   const prepare = (input: unknown) =>
     input === null ? {} : expand && !isMapping(input) ? expand(input) : input;
-  return z.preprocess(prepare, spelt).transform(rename) as z.ZodType<Parsed<S>>;
+  const schema = z.preprocess(prepare, spelt).transform(rename) as z.ZodType<Parsed<S>>;
+  SHAPES.set(schema, shape);
+  return schema;
+}
+
+const SHAPES = new WeakMap<z.ZodType, Shape>();
+
+/** The keys of a section, whether or not it is optional or has a default. */
+function shapeOf(schema: z.ZodType): Shape | undefined {
+  const { innerType } = schema.def as { innerType?: z.ZodType };
+  return innerType ? shapeOf(innerType) : SHAPES.get(schema);
+}
+
+/** A key that is spelt right may be one level too high. */
+function adviceOn(typed: string, shape: Shape): string {
+  const keysOf = (inner: Shape = {}) => Object.keys(inner).map(spelling);
+  const [holder] = Object.entries(shape).find(([, inner]) => keysOf(shapeOf(inner)).includes(typed)) ?? [];
+  return holder ? `it goes under ${holder}, as ${holder}.${typed}` : suggest(typed, keysOf(shape));
 }
 
 /** Picks the schema by looking at the value, so that a mistake is reported against that one alone. */

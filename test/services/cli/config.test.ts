@@ -32,3 +32,10 @@ test("a file that Hadoop refuses exits 2 with its line, and no stack", async () 
   expect([exitCode, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(/^[^\n]*capacity-scheduler.xml:4: .*add up to 90.*make them 100$/);
 });
+
+test("a scenario's file is shown too, without the settings that only the hadoop policy reads", async () => {
+  const cwd = scratch({ "s.yaml": "scheduler: { queues: { a: { capacity: 25 }, b: {} } }" });
+  const { stdout } = await usurp(["config", "s.yaml", "--json"], { cwd });
+  expect(JSON.parse(stdout).queues["root.b"].share).toBe(0.75);
+  expect((await usurp(["config", "s.yaml"], { cwd })).stdout).not.toContain("dead zone");
+});

@@ -16,6 +16,9 @@ const FILES = {
   "escape.yaml": `${GOOD}"\\e[2J": 1\n`,
   "sum/capacity-scheduler.xml": `<configuration>\n${property("root.queues", "a,b")}\n${property("root.a.capacity", 70)}\n${property("root.b.capacity", 70)}\n</configuration>`,
   "torn/capacity-scheduler.xml": "<configuration>\n<property>\n</configuration>",
+  "flat.yaml": "nodes: 2x4GB\n",
+  "tight.yaml": "until:5m\nseed: 2\n",
+  "jobs.json": '{"job.start.ms": 0}\n{"job.start.ms": 1}',
   "used/notes.txt": "mine",
 };
 
@@ -25,6 +28,10 @@ test.for([
   ["sim unit.yaml", /unit\.yaml:3: .*duration.*\d+s/],
   ["sim torn.yaml", /torn\.yaml:\d+: not valid YAML/],
   ["sim escape.yaml", /escape\.yaml:4: .*\\u001b\[2J/],
+  ["sim flat.yaml", /flat\.yaml:1: nodes: .*goes under cluster/],
+  ["sim good.yaml --set grace=5s", /grace: .*preemption\.grace/],
+  ["sim tight.yaml", /tight\.yaml:1: .*space after the colon/],
+  ["sim jobs.json", /jobs\.json: this is a trace; give it to --trace/],
   ["sim missing.yaml", /missing\.yaml/],
   ["sim good.yaml --hadoop-conf sum", /capacity-scheduler\.xml:\d+: .*140.*100/],
   ["sim good.yaml --hadoop-conf torn", /capacity-scheduler\.xml:3: /],

@@ -268,6 +268,9 @@ test("durations and sizes are read as people write them", () => {
   expect(["1m30s", "1.1 S", "2 min", "0.5ms", 0, "1d"].map(parseDuration)).toEqual([
     90_000, 1100, 120_000, 0.5, 0, 86_400_000,
   ]);
+  expect(["10 minutes", "1 hour 30 secs", "2 days"].map(parseDuration)).toEqual([
+    600_000, 3_630_000, 172_800_000,
+  ]);
   expect(["15", 15, "-1s", "1s!", ""].map(parseDuration)).toEqual(Array(5).fill(undefined));
   expect(["2GB", "1.5 gib", "512m", 1536, "1T"].map(parseMemory)).toEqual([2048, 1536, 512, 1536, 1_048_576]);
   expect([1.5, "-1GB", "1,5GB", "GB"].map(parseMemory)).toEqual(Array(4).fill(undefined));
