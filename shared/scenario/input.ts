@@ -79,8 +79,9 @@ function findScenario(name: string): string {
   throw new InputError(`there is no file or shipped scenario named ${name}; ${advice}`);
 }
 
-/** A scenario may be written as JSON, but never starts as SLS's, Rumen's or a saved list of apps does. */
-const TRACE_START = /^\s*\{[^{]*"(job\.[a-z.]+"\s*:|num\.nodes"\s*:|jobID"\s*:|apps"\s*:\s*\{\s*"app")/;
+/** A scenario may be written as JSON, but never starts with the keys that a trace does. */
+const TRACE_START =
+  /^\s*\{[^{]*"((job\.[a-z.]+|num[._]nodes|jobID|amResourceRequest)"\s*:|apps"\s*:\s*\{\s*"app")/;
 
 export function draftOfFile(file: string): Draft {
   const flag = { ".xml": "--hadoop-conf", ".tsv": "--trace", ".gz": "--trace", ".log": "--trace" }[
