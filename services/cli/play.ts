@@ -5,7 +5,7 @@ import { type LoadOptions, loadScenario } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
 import type { RunControls } from "../api/controls.ts";
 import type { Summary } from "../checker/summary.ts";
-import { tuneHeap } from "../cluster/tune-heap.ts";
+import { tuneV8 } from "../cluster/tune-v8.ts";
 import { exitWith, interruption } from "./exit.ts";
 import { type ScenarioFlags, scenarioInput, scenarioWords } from "./flags.ts";
 import { ownCommand } from "./own-command.ts";
@@ -43,7 +43,7 @@ export async function play(
   start: (controls: RunControls) => Promise<Summary>,
 ): Promise<void> {
   const { out } = flags;
-  tuneHeap();
+  tuneV8();
   const summary = await withProgress((onProgress) => start({ out, onProgress, signal: interruption() }));
   printResult(flags, summary, () =>
     renderSummary(summary, { folder: out, words: scenarioWords(argument, flags) }),

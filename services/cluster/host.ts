@@ -3,7 +3,7 @@ import { on } from "node:events";
 import type { Briefing, Order } from "./live/control.ts";
 import { openWorker } from "./live/open-worker.ts";
 import type { Worker } from "./live/worker.ts";
-import { tuneHeap } from "./tune-heap.ts";
+import { tuneV8 } from "./tune-v8.ts";
 
 /** The runner shows our standard error to the user. */
 function fail(error: unknown): never {
@@ -18,6 +18,6 @@ for await (const [message] of on(process, "message")) {
   if (worker) for (const order of message as Order[]) worker.obey(order);
   else {
     ({ worker } = await openWorker(message as Briefing, fail));
-    tuneHeap();
+    tuneV8();
   }
 }

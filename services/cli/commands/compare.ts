@@ -77,7 +77,7 @@ async function comparisonOf(
   const { vary, out, jobs } = flags;
   if (first === undefined || more.length === 0) {
     const options = { ...scenarioInput(first, flags), vary: vary ?? {}, out, jobs, signal: interruption() };
-    (await import("../../cluster/tune-heap.ts")).tuneHeap();
+    (await import("../../cluster/tune-v8.ts")).tuneV8();
     return withProgress((onProgress) => compare({ ...options, onProgress }));
   }
   if (vary || out || scenarioWords(undefined, flags).length > 0) {
