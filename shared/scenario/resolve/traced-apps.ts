@@ -1,5 +1,7 @@
 /** Fits a trace's jobs to the scenario's queues and nodes. */
+
 import { formatCountOf } from "../../format/units.ts";
+import { ownValue } from "../../own-value.ts";
 import type { TaskGroup } from "../../protocol/work.ts";
 import type { Draft } from "../draft.ts";
 import { checkLimit } from "../limits.ts";
@@ -134,11 +136,11 @@ function openLeaves({ scheduler, nodes }: Scenario, users: string[]): string[] {
     const stillRefused = refused.filter(
       (user) => submitters && ![...submitters.users, ...submitters.groups].includes(user),
     );
-    const max = queue.max[label];
+    const max = ownValue(queue.max, label);
     if (queue.stopped || queue.maxRunningApps === 0 || max?.memory.value === 0) return [];
     if (scheduler.resources === "dominant" && max?.vcores.value === 0) return [];
     if (!queue.leaf) return queue.children.flatMap((child) => visit(child, stillRefused));
-    const hasShare = scheduler.type === "fair" || Boolean(queue.capacity[label]?.memory.value);
+    const hasShare = scheduler.type === "fair" || Boolean(ownValue(queue.capacity, label)?.memory.value);
     return hasShare && labels.has(label) && stillRefused.length === 0 ? [queue.path] : [];
   };
   return visit(scheduler.root, users);

@@ -48,6 +48,7 @@ export class Trace {
   readonly #tallies = new Map<string, { noun: string; count: number; first: string | undefined }>();
   #groups = 0;
   #tasks = 0;
+  #generatedNodes = 0;
 
   add(job: TraceJob, where: Where): void {
     this.reserve(job.tasks.length, where);
@@ -76,7 +77,8 @@ export class Trace {
 
   /** The cluster that SLS generates. */
   addNodes(count: number, racks: number, where: Where): void {
-    checkLimit("nodes", count, where);
+    this.#generatedNodes += count;
+    checkLimit("nodes", this.#generatedNodes, where);
     const rackCount = Math.max(1, Math.min(racks, count));
     for (let index = 0; index < count; index++) this.addHost(`/rack${index % rackCount}/node${index}`);
   }

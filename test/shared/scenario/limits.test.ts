@@ -24,6 +24,7 @@ test.each([
   ],
   ["a trillion SLS tasks", "trace", SLS.replace('"count": 3', '"count": 1e12'), "1,000,000,000 tasks"],
   ["a billion SLS nodes", "trace", SLS.replace('"num.nodes": 4', '"num.nodes": 1e9'), "200,000 nodes"],
+  ["the same SLS nodes again and again", "trace", '{"num.nodes": 50000}'.repeat(100), "200,000 nodes"],
   ["a billion SYNTH tasks", "trace", SYNTH.replace('"val": 4', '"val": 1e9'), "task groups"],
   ["an exabyte of SWIM", "trace", SWIM.replace("402653184", "1e18"), "1,000,000,000 tasks"],
   ["deep JSON", "trace", '{"a":'.repeat(DEEP), "levels of nesting"],

@@ -255,3 +255,9 @@ test("JSON records are found wherever the chunks are cut", async () => {
   const values = fc.array(fc.record({ a: tricky, b: fc.record({ c: tricky }) }));
   await fc.assert(fc.asyncProperty(values, fc.integer({ min: 1, max: 9 }), splits), { seed: 1 });
 });
+
+test("a SWIM job is kept from a leaf with no share of its default label, whatever that is named", async () => {
+  const queues = { a: { defaultLabel: "constructor" }, b: {} };
+  const { apps } = await traced(SWIM, { nodes, scenario: { scheduler: { queues } } });
+  expect(apps.map(({ queue }) => queue)).toEqual(["root.b", "root.b"]);
+});
