@@ -2,6 +2,7 @@
 
 import { type Context, Hono } from "hono";
 import * as z from "zod";
+import { TO_FIRST_MISTAKE } from "../../../shared/first-mistake.ts";
 import { byNumberedName } from "../../../shared/format/names.ts";
 import { AppState, NodeState } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
@@ -29,7 +30,7 @@ async function bodyOf<Body>(context: Context, schema: z.ZodType<Body>): Promise<
   const json = await context.req.json().catch((error: Error) => {
     throw error instanceof SyntaxError ? new RestError(400, `The body is not JSON: ${error.message}`) : error;
   });
-  const { data, error } = schema.safeParse(json);
+  const { data, error } = schema.safeParse(json, TO_FIRST_MISTAKE);
   if (error)
     throw new RestError(
       400,

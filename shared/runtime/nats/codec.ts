@@ -1,6 +1,7 @@
 /** Messages as bytes. Whatever comes off the wire is checked here, once. */
 import { Packr } from "msgpackr";
 import * as z from "zod";
+import { TO_FIRST_MISTAKE } from "../../first-mistake.ts";
 import { CallError } from "../../protocol/errors.ts";
 import type { Address } from "../../protocol/ids.ts";
 import { CALLS, type Call, type Message } from "../../protocol/messages.ts";
@@ -92,7 +93,7 @@ export function decode({ to, from, call }: Route, bytes: Uint8Array): Decoded {
       message: { kind, to, from, call: call as Call, life, n, epoch, body: undefined, error },
     };
   }
-  const parsed = CALLS[call as Call][kind].safeParse(envelope.data.body);
+  const parsed = CALLS[call as Call][kind].safeParse(envelope.data.body, TO_FIRST_MISTAKE);
   if (!parsed.success) return { reason: describe(parsed.error, ["body"]), request };
   const body = parsed.data;
   const message =

@@ -46,6 +46,12 @@ test.each([
     pack({ n: 1, body: { responseId: "0" } }),
     /^body.responseId: .*expected number/,
   ],
+  [
+    "a list of wrong items, for the first alone,",
+    "allocate",
+    pack({ n: 1, body: { responseId: 0, ask: Array(1000).fill({}) } }),
+    /^body\.ask\.0\.priority: [^;]*$/,
+  ],
   ["an unknown call", "constructor", pack({ n: 1, body: {} }), "no such call"],
 ])("%s is refused with a reason", (_, call, bytes, reason) => {
   expect(decode({ ...route, call }, bytes).reason).toMatch(reason);
