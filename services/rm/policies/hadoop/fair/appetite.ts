@@ -1,10 +1,11 @@
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Partition, Queue } from "../../../policy.ts";
 import { eachMin } from "../measure.ts";
+import { amAllowance } from "./am-share.ts";
 import type { AskKind } from "./askers.ts";
 import { delaysLocality, type FairState } from "./assigner.ts";
 import { isLarge, mayHaveQuota } from "./reserving.ts";
-import { queueShare, roomForAms } from "./shares.ts";
+import { queueShare } from "./shares.ts";
 
 const ANY_NODE: Resource = { memory: -Infinity, vcores: -Infinity };
 const NO_NODE: Resource = { memory: Infinity, vcores: Infinity };
@@ -63,7 +64,7 @@ export class Appetite {
     if (delaysLocality(scheduler)) return ANY_NODE;
     const askers = this.state.askers.of(leaf);
     // Without a share, the room for AMs follows the whole cluster's use, and not the leaf's.
-    const amRoomMb = queueShare(leaf).memory > 0 ? roomForAms(leaf).memory : Infinity;
+    const amRoomMb = queueShare(leaf).memory > 0 ? amAllowance(leaf).memory - leaf.amUsed.memory : Infinity;
     const allowed = ({ am, size }: AskKind) => !am || size.memory <= amRoomMb;
     const reservers = askers.inOrder(
       (kind, account) =>

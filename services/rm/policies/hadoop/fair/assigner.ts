@@ -7,15 +7,17 @@ import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../../../policy.ts";
 import { plus } from "../measure.ts";
 import type { AskerViews, ChildViews } from "../views.ts";
+import { hasRoomForAm } from "./am-share.ts";
 import type { Askers, AskKind } from "./askers.ts";
 import type { Demands } from "./demands.ts";
 import type { Earmarks } from "./earmarks.ts";
 import { hasQuotaFor, isLarge } from "./reserving.ts";
-import { roomForAms } from "./shares.ts";
+import type { AppShares } from "./shares.ts";
 import type { Starvation } from "./starvation.ts";
 
 export interface FairState {
   readonly cluster: Cluster;
+  readonly shares: AppShares;
   readonly starvation: Starvation;
   readonly demands: Demands;
   readonly earmarks: Earmarks;
@@ -32,7 +34,7 @@ function withinLimits({ am, size }: AskKind, leaf: Queue): boolean {
   for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) {
     if (hasOwnMax(queue) && !fits(plus(queue.used, size), queue.max)) return false;
   }
-  return !am || fits(size, roomForAms(leaf));
+  return !am || hasRoomForAm(leaf, size);
 }
 
 function isValid(ask: Ask, leaf: Queue, node: Node): boolean {
@@ -42,6 +44,14 @@ function isValid(ask: Ask, leaf: Queue, node: Node): boolean {
 /** Whether the reservation is good, and has yet to fit. */
 export function isWaiting({ ask, node }: Hold): boolean {
   return !fits(ask.size, node.free) && !!ask.account && isValid(ask, ask.account.queue, node);
+}
+
+/** False if offering the node to this app could neither place a container nor count a miss. */
+export function mayUse({ asks, queue }: AppAccount, node: Node, scheduler: SchedulerSettings): boolean {
+  for (const ask of asks) {
+    if ((fits(ask.size, node.free) || delaysLocality(scheduler)) && isValid(ask, queue, node)) return true;
+  }
+  return false;
 }
 
 /** The size of the container that was placed. */

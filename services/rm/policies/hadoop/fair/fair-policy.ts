@@ -6,17 +6,19 @@ import { plus, times } from "../measure.ts";
 import { AskerViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
 import { Askers } from "./askers.ts";
-import { Assigner, type FairState, isWaiting } from "./assigner.ts";
+import { Assigner, type FairState, isWaiting, mayUse } from "./assigner.ts";
 import { Demands } from "./demands.ts";
 import { Earmarks } from "./earmarks.ts";
 import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
-import { isNothing, Starvation } from "./starvation.ts";
+import { AppShares } from "./shares.ts";
+import { Starvation } from "./starvation.ts";
 
 /** The FairScheduler. */
 export class FairPolicy implements Policy, FairState {
   readonly cluster: Cluster;
-  readonly starvation = new Starvation();
+  readonly shares = new AppShares();
+  readonly starvation = new Starvation(this.shares);
   readonly demands = new Demands();
   readonly earmarks = new Earmarks();
   readonly children: ChildViews;
@@ -41,7 +43,7 @@ export class FairPolicy implements Policy, FairState {
   }
 
   quiet(node: Node): boolean {
-    if (this.earmarks.on(node)) return false;
+    if (!this.areEarmarksWaiting(node)) return false;
     const reservation = node.holds[0];
     if (reservation) return isWaiting(reservation);
     const { partition } = node;
@@ -80,6 +82,8 @@ export class FairPolicy implements Policy, FairState {
   }
 
   accountChanged(account: AppAccount): void {
+    this.shares.accountChanged(account);
+    this.starvation.accountChanged(account);
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
     this.demands.accountChanged(account);
@@ -105,12 +109,29 @@ export class FairPolicy implements Policy, FairState {
     return this.cluster.version + this.starvation.version + this.demands.version;
   }
 
+  /** The account for which the attempt's earmark stands, unless it has lapsed. */
+  private claimant(attempt: Attempt, { partition }: Node): AppAccount | undefined {
+    const { app } = attempt;
+    const account = app.attempt === attempt ? app.accounts.get(partition.label) : undefined;
+    return account && this.starvation.keepsEarmarks(account) ? account : undefined;
+  }
+
+  /** Whether each of the node's earmarks stands, and cannot be used yet. */
+  private areEarmarksWaiting(node: Node): boolean {
+    const marks = this.earmarks.on(node);
+    if (!marks) return true;
+    for (const attempt of marks.keys()) {
+      const account = this.claimant(attempt, node);
+      if (!account || mayUse(account, node, this.cluster.scheduler)) return false;
+    }
+    return true;
+  }
+
   /** This goes ahead of the queues' order, of a reservation, and of the limit on one heartbeat's grants. */
   private serveEarmark(assigner: Assigner, node: Node, attempt: Attempt, amount: Resource): void {
-    const { earmarks, starvation } = this;
-    const account =
-      attempt.app.attempt === attempt ? attempt.app.accounts.get(node.partition.label) : undefined;
-    if (!account || !starvation.isStarved(account) || isNothing(starvation.of(account).total)) {
+    const { earmarks } = this;
+    const account = this.claimant(attempt, node);
+    if (!account) {
       earmarks.reduce(node, attempt, amount);
       return;
     }

@@ -3,9 +3,9 @@ import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Blocker, Queue } from "../../../policy.ts";
 import { plus } from "../measure.ts";
+import { amAllowance } from "./am-share.ts";
 import type { FairState } from "./assigner.ts";
-import { amAllowance, isBelow } from "./shares.ts";
-import { starvationLine } from "./starvation.ts";
+import { isBelow } from "./shares.ts";
 
 export function obstacleOf(
   account: AppAccount,
@@ -19,7 +19,7 @@ export function obstacleOf(
   if (!cluster.preemption.enabled) return undefined;
   const { nextCheckMs, foundVictims } = starvation.of(account);
   if (nextCheckMs > cluster.now()) return { reason: foundVictims ? "awaiting-victims" : "no-victims", queue };
-  const line = starvationLine(account);
+  const line = starvation.lineOf(account);
   if (!isBelow(queue, used, line) && queue.used.memory >= queue.spec.min.memory) {
     return { reason: "at-guarantee", queue, limitMb: line.memory, usedMb: used.memory };
   }

@@ -39,7 +39,7 @@ export class Preemptor {
   }
 
   private relieve(partition: Partition): void {
-    const { cluster, starvation, earmarks } = this.state;
+    const { cluster, starvation } = this.state;
     const starved: AppAccount[] = [];
     for (const queue of partition.queues.values()) {
       if (canStarve(queue))
@@ -47,7 +47,7 @@ export class Preemptor {
           starved.push(account);
     }
     starved.sort((a, b) => starvation.of(a).total.memory - starvation.of(b).total.memory);
-    const search = new Victims(partition, earmarks);
+    const search = new Victims(partition, this.state);
     for (const account of starved) this.preemptFor(account, search);
   }
 

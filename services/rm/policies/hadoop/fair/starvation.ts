@@ -1,24 +1,17 @@
 /** Which apps have been short of their fair share, or their queue of its minimum, for too long. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Attempt } from "../../../apps/attempt.ts";
-import type { AppAccount, Queue } from "../../../policy.ts";
+import type { App, AppAccount, Queue } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
 import { eachMin, plus, remainder, times } from "../measure.ts";
 import { queueDemand } from "./order.ts";
-import { appShare, isBelow, measureIn } from "./shares.ts";
+import { type AppShares, isBelow, measureIn } from "./shares.ts";
 
 export const isNothing = ({ memory, vcores }: Resource) => memory === 0 && vcores === 0;
 
-/** Preemption restores only this much: by default half of the app's fair share. */
-export function starvationLine(account: AppAccount): Resource {
-  return eachMin(
-    times(appShare(account), Math.fround(account.queue.spec.fairShareThreshold)),
-    demandOf(account),
-  );
-}
-
 /** An attempt's starvation as last worked out. It stands until the attempt is looked at again. */
 export class Hunger {
+  readonly attempt: Attempt | undefined;
   fair: Resource = NOTHING;
   min: Resource = NOTHING;
   satisfiedAtMs: number;
@@ -26,8 +19,9 @@ export class Hunger {
   nextCheckMs = 0;
   foundVictims = false;
 
-  constructor(startedMs: number) {
-    this.satisfiedAtMs = startedMs;
+  constructor({ attempt, submittedMs }: App) {
+    this.attempt = attempt;
+    this.satisfiedAtMs = attempt?.startedMs ?? submittedMs;
   }
 
   get total(): Resource {
@@ -38,25 +32,46 @@ export class Hunger {
 export class Starvation {
   /** Rises when an app gains a min-share starvation, which can let it reserve. */
   version = 0;
-  private readonly hungers = new WeakMap<Attempt | AppAccount, Hunger>();
+  private readonly shares: AppShares;
+  private readonly hungers = new Map<App, Hunger>();
   private readonly atMinShareMs = new Map<Queue, number>();
   /** By leaf, the apps that have a min-share starvation. */
   private readonly shortOfMin = new Map<Queue, Set<AppAccount>>();
 
-  of(account: AppAccount): Hunger {
-    const { attempt, submittedMs } = account.app;
-    const key = attempt ?? account;
-    let hunger = this.hungers.get(key);
-    if (!hunger) {
-      hunger = new Hunger(attempt?.startedMs ?? submittedMs);
-      this.hungers.set(key, hunger);
+  constructor(shares: AppShares) {
+    this.shares = shares;
+  }
+
+  accountChanged(account: AppAccount): void {
+    if (account.app.admitted) return;
+    this.hungers.delete(account.app);
+    this.shortOfMin.get(account.queue)?.delete(account);
+  }
+
+  of({ app }: AppAccount): Hunger {
+    let hunger = this.hungers.get(app);
+    if (!hunger || hunger.attempt !== app.attempt) {
+      hunger = new Hunger(app);
+      this.hungers.set(app, hunger);
     }
     return hunger;
   }
 
+  /** Preemption restores only this much: by default half of the app's fair share. */
+  lineOf(account: AppAccount): Resource {
+    const threshold = Math.fround(account.queue.spec.fairShareThreshold);
+    return eachMin(times(this.shares.of(account), threshold), demandOf(account));
+  }
+
   /** Short of its whole fair share, whatever the threshold and the timeout. This is what lets it reserve. */
   isStarved(account: AppAccount): boolean {
-    return isBelow(account.queue, account.used, appShare(account)) || !isNothing(this.of(account).min);
+    return isBelow(account.queue, account.used, this.shares.of(account)) || !isNothing(this.of(account).min);
+  }
+
+  /** It is starved now, and was found to be when it was last looked at. */
+  keepsEarmarks(account: AppAccount): boolean {
+    const { fair, min } = this.of(account);
+    return !isNothing(min) || (!isNothing(fair) && this.isStarved(account));
   }
 
   /** False only if neither this app nor any that its leaf serves later is starved. */
@@ -95,7 +110,7 @@ export class Starvation {
     for (const account of short ?? []) {
       const hunger = this.of(account);
       if (this.isDue(account, nowMs)) hunger.min = NOTHING;
-      if (isNothing(hunger.min) || !account.app.admitted) short?.delete(account);
+      if (isNothing(hunger.min)) short?.delete(account);
     }
   }
 
@@ -115,7 +130,7 @@ export class Starvation {
   private checkFairShare(account: AppAccount, nowMs: number): Resource {
     const { queue, used } = account;
     const hunger = this.of(account);
-    const line = starvationLine(account);
+    const line = this.lineOf(account);
     const below = isBelow(queue, used, line);
     if (!below) hunger.satisfiedAtMs = nowMs;
     const due = below && nowMs - hunger.satisfiedAtMs >= queue.spec.fairShareTimeoutMs;

@@ -3,8 +3,8 @@ import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Ask, Cluster, Container, Node, Partition } from "../../../policy.ts";
 import { minus, plus, remainder, sumOf } from "../measure.ts";
-import type { Earmarks } from "./earmarks.ts";
-import { appShare, isBelow } from "./shares.ts";
+import type { FairState } from "./assigner.ts";
+import { type AppShares, isBelow } from "./shares.ts";
 
 export interface Want {
   readonly ask: Ask;
@@ -59,13 +59,13 @@ function noticesAround(node: Node, victims: readonly Container[]): number {
 /** Serves one round, in which notices are only added. */
 export class Victims {
   private readonly partition: Partition;
-  private readonly earmarks: Earmarks;
+  private readonly state: FairState;
   /** By size, and then in the order of the nodes. One that has nothing to give is left out. */
   private readonly yields = new Map<string, Map<Node, Yield | undefined>>();
 
-  constructor(partition: Partition, earmarks: Earmarks) {
+  constructor(partition: Partition, state: FairState) {
     this.partition = partition;
-    this.earmarks = earmarks;
+    this.state = state;
   }
 
   for({ ask, place, relaxed }: Want): Container[] | undefined {
@@ -86,7 +86,7 @@ export class Victims {
     for (let [node, found] of yields) {
       if (!wanted(node)) continue;
       if (!found || found.notices !== noticesAround(node, found.victims)) {
-        found = yieldOf(node, size, this.earmarks);
+        found = yieldOf(node, size, this.state);
         if (found.enough || found.victims.length > 0) yields.set(node, found);
         else yields.delete(node);
       }
@@ -101,16 +101,21 @@ export class Victims {
 const scatter = ({ serial }: Container) => Math.imul(serial, 0x9e3779b1);
 
 /** Room is tested only after a container has been looked at, so a node with room can still lose one. */
-function yieldOf(node: Node, size: Resource, earmarks: Earmarks): Yield {
+function yieldOf(node: Node, size: Resource, { earmarks, shares }: FairState): Yield {
   const reserved = sumOf(node.holds, ({ ask }) => ask.size);
   let room = remainder(node.free, plus(reserved, earmarks.total(node)));
   let enough = false;
-  const unmarked = [...node.containers].filter(({ notice }) => !notice);
+  const hasRoom = fits(size, room);
+  const candidates: Container[] = [];
+  for (const container of node.containers) {
+    if (!container.notice && (hasRoom || canLose(container, container.size, shares)))
+      candidates.push(container);
+  }
   const victims: Container[] = [];
   const lost = new Map<AppAccount, Resource>();
-  for (const container of unmarked.sort((a, b) => Number(a.am) - Number(b.am) || scatter(a) - scatter(b))) {
+  for (const container of candidates.sort((a, b) => Number(a.am) - Number(b.am) || scatter(a) - scatter(b))) {
     const loss = plus(lost.get(container.account) ?? NOTHING, container.size);
-    if (canLose(container, loss)) {
+    if (canLose(container, loss, shares)) {
       victims.push(container);
       lost.set(container.account, loss);
       room = plus(room, container.size);
@@ -127,8 +132,8 @@ function yieldOf(node: Node, size: Resource, earmarks: Earmarks): Yield {
 }
 
 /** An app is never pushed below its own fair share, whatever its queue holds. */
-function canLose({ account, am }: Container, loss: Resource): boolean {
+function canLose({ account, am }: Container, loss: Resource, shares: AppShares): boolean {
   const { queue, used, warned } = account;
   if (!queue.spec.preemptable || (am && !queue.spec.amPreemptable)) return false;
-  return !isBelow(queue, minus(minus(used, warned), loss), appShare(account));
+  return !isBelow(queue, minus(minus(used, warned), loss), shares.of(account));
 }
