@@ -27,8 +27,8 @@ export interface Policy extends ShareRules {
   round(): void;
   /** The default is the preemption interval. */
   readonly intervalMs?: number;
-  /** The time to call `explain`, for a policy whose rounds come far more often than the preemption interval. */
-  explainWaits?(): void;
+  /** Why each of the leaf's apps waits now, for a policy that would sooner be asked than call `explain`. */
+  obstaclesIn?(leaf: Queue): Obstacles;
   /** What keeps an app from starting, given the AMs already admitted. The default is `amLimitOn`. */
   amLimit?(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined;
   /** An AM has changed the ask's rows. A hold that the ask no longer needs is the policy's to drop. */
@@ -57,6 +57,8 @@ export interface Blocker {
   readonly limitMb?: number;
   readonly usedMb?: number;
 }
+
+export type Obstacles = (account: AppAccount) => Blocker | undefined;
 
 export interface Cluster {
   /** A refresh replaces these two, so read them afresh. */

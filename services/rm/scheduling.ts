@@ -53,8 +53,7 @@ export class Scheduling implements Cluster {
     this.#untilExplainingMs -= this.#intervalMs;
     if (this.#untilExplainingMs > 0) return;
     this.#untilExplainingMs = this.preemption.intervalMs;
-    this.policy.explainWaits?.();
-    logWaits(this, this.#rm.context);
+    logWaits(this, this.policy, this.#rm.context);
   }
 
   get #intervalMs(): number {

@@ -38,6 +38,7 @@ export class Lineup<Item> {
   update(item: Item): void {
     const rank = this.rankOf(item);
     const before = this.byItem.get(item);
+    if (before && rank && compareRanks(before.rank, rank) === 0) return;
     if (before) remove(this.entries, before);
     if (rank) {
       const entry = { item, rank };

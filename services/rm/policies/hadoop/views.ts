@@ -1,4 +1,5 @@
 /** Hadoop sorts queues and apps at every heartbeat. Here they stay sorted, and only those that change move. */
+import { Changes } from "../../../../shared/changes.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
 import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
@@ -28,7 +29,7 @@ class Setting {
 
 interface Kept<Item, Kind> {
   readonly view: Kind;
-  readonly changed: Set<Item>;
+  readonly changed: Changes<Item>;
   readonly setting: Setting;
 }
 
@@ -54,13 +55,11 @@ abstract class Views<Item, Kind extends View<Item>> {
     let kept = this.kept.get(queue);
     if (!kept?.setting.isCurrent(scheduler, queue.partition)) {
       const setting = new Setting(scheduler, queue.partition);
-      kept = { view: this.open(queue), changed: new Set(this.membersOf(queue)), setting };
+      kept = { view: this.open(queue), changed: new Changes(), setting };
+      for (const member of this.membersOf(queue)) kept.view.update(member);
       this.kept.set(queue, kept);
     }
-    if (kept.changed.size > 0) {
-      for (const member of kept.changed) kept.view.update(member);
-      kept.changed.clear();
-    }
+    if (kept.changed.any) for (const member of kept.changed.take()) kept.view.update(member);
     return kept.view;
   }
 }

@@ -1,3 +1,4 @@
+import { Changes } from "../../../../../shared/changes.ts";
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Partition, Queue } from "../../../policy.ts";
 import { eachMin } from "../measure.ts";
@@ -17,7 +18,7 @@ const NO_NODE: Resource = { memory: Infinity, vcores: Infinity };
 export class Appetite {
   private readonly partition: Partition;
   private readonly state: FairState;
-  private readonly changed = new Set<Queue>();
+  private readonly changed = new Changes<Queue>();
   private least = NO_NODE;
   private mayBeTooLow = false;
   private sharesVersion: number | undefined;
@@ -46,8 +47,9 @@ export class Appetite {
       this.starvationVersion = version;
       this.least = NO_NODE;
       this.mayBeTooLow = false;
+      this.changed.take();
       this.include(queues.values());
-    } else if (this.changed.size > 0) this.include(this.changed);
+    } else if (this.changed.any) this.include(this.changed.take());
     return this.least;
   }
 
@@ -56,7 +58,6 @@ export class Appetite {
       if (this.least.memory === -Infinity) break;
       if (queue.askers.length > 0) this.least = eachMin(this.least, this.leastFor(queue));
     }
-    this.changed.clear();
   }
 
   private leastFor(leaf: Queue): Resource {
@@ -72,7 +73,7 @@ export class Appetite {
     );
     for (const account of reservers) if (mayHaveQuota(account, scheduler)) return ANY_NODE;
     let least = NO_NODE;
-    for (const kind of askers.kinds) if (allowed(kind)) least = eachMin(least, kind.size);
+    for (const kind of askers.groups) if (allowed(kind)) least = eachMin(least, kind.size);
     return least;
   }
 }

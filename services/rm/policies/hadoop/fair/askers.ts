@@ -10,7 +10,7 @@ export interface AskKind {
   readonly size: Resource;
 }
 
-interface Group extends AskKind {
+export interface Group extends AskKind {
   readonly apps: Lineup<AppAccount>;
 }
 
@@ -23,16 +23,12 @@ interface Cursor {
 /** Once it is false for one app with an ask of the kind, the later apps with such an ask are left out too. */
 type Filter = (kind: AskKind, account: AppAccount) => boolean;
 
-const isOfKind = (ask: Ask, { am, size }: AskKind) =>
+export const isOfKind = (ask: Ask, { am, size }: AskKind) =>
   ask.am === am && ask.size.memory === size.memory && ask.size.vcores === size.vcores;
 
 /** A leaf's apps that want something, lined up once for each kind of ask, so that a walk can skip whole kinds. */
 export class Askers implements View<AppAccount> {
-  private groups: Group[] = [];
-
-  get kinds(): readonly AskKind[] {
-    return this.groups;
-  }
+  groups: Group[] = [];
 
   update(account: AppAccount): void {
     for (const ask of account.asks) {

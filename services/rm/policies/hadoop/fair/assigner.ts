@@ -136,7 +136,7 @@ export class Assigner {
 
   private allocate(ask: Ask, locality: Locality, hold?: Hold): Resource {
     const { size } = this.state.cluster.allocate(ask, this.node, { hold, locality });
-    this.state.earmarks.reduce(this.node, ask.attempt, size);
+    this.state.earmarks.reduce(this.node, ask.app, size);
     return size;
   }
 
@@ -146,7 +146,7 @@ export class Assigner {
     return (
       node.holds.length === 0 &&
       isLarge(ask.size, account.queue, cluster.scheduler) &&
-      !earmarks.on(node)?.has(ask.attempt) &&
+      !earmarks.find(node, ask.app) &&
       starvation.isStarved(account) &&
       hasQuotaFor(account, node, locality, cluster.scheduler)
     );

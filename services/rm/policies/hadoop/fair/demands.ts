@@ -1,3 +1,4 @@
+import { Changes } from "../../../../../shared/changes.ts";
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Attempt } from "../../../apps/attempt.ts";
 import type { AppAccount } from "../../../policy.ts";
@@ -11,20 +12,19 @@ export class Demands {
   /** Rises when an update finds an ask that was being passed over. */
   version = 0;
   private readonly counted = new Map<AppAccount, { attempt: Attempt | undefined; demand: Resource }>();
-  private readonly changed = new Set<AppAccount>();
+  private readonly changed = new Changes<AppAccount>();
 
   accountChanged(account: AppAccount): void {
     this.changed.add(account);
   }
 
   update(): void {
-    for (const account of this.changed) {
+    for (const account of this.changed.take()) {
       if (account.asks.length > 0 && this.seemsMet(account)) this.version++;
       const { attempt, admitted } = account.app;
       if (admitted) this.counted.set(account, { attempt, demand: demandOf(account) });
       else this.counted.delete(account);
     }
-    this.changed.clear();
   }
 
   seemsMet(account: AppAccount): boolean {

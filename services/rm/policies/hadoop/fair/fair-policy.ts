@@ -1,18 +1,18 @@
-import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
-import type { Attempt } from "../../../apps/attempt.ts";
+import { NOTHING } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount, Ask, Cluster, Node, Partition, Policy } from "../../../policy.ts";
+import type { AppAccount, Ask, Cluster, Node, Obstacles, Partition, Policy, Queue } from "../../../policy.ts";
 import { plus, times } from "../measure.ts";
 import { AskerViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
 import { Askers } from "./askers.ts";
 import { Assigner, type FairState, isWaiting, mayUse } from "./assigner.ts";
 import { Demands } from "./demands.ts";
-import { Earmarks } from "./earmarks.ts";
+import { type Earmark, Earmarks } from "./earmarks.ts";
+import { obstaclesIn } from "./obstacles.ts";
 import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
 import { AppShares } from "./shares.ts";
-import { Starvation } from "./starvation.ts";
+import { isNothing, Starvation } from "./starvation.ts";
 
 /** The FairScheduler. */
 export class FairPolicy implements Policy, FairState {
@@ -54,8 +54,7 @@ export class FairPolicy implements Policy, FairState {
 
   heartbeat(node: Node): void {
     const assigner = new Assigner(this, node);
-    for (const [attempt, amount] of this.earmarks.on(node) ?? [])
-      this.serveEarmark(assigner, node, attempt, amount);
+    for (const earmark of this.earmarks.on(node)) this.serveEarmark(assigner, node, earmark);
     const [reservation] = node.holds;
     if (reservation && assigner.toReservation(reservation)) return;
     const half = times(node.free, 0.5);
@@ -77,8 +76,8 @@ export class FairPolicy implements Policy, FairState {
     this.preemptor.round();
   }
 
-  explainWaits(): void {
-    this.preemptor.explainWaits();
+  obstaclesIn(leaf: Queue): Obstacles {
+    return obstaclesIn(leaf, this);
   }
 
   accountChanged(account: AppAccount): void {
@@ -109,33 +108,23 @@ export class FairPolicy implements Policy, FairState {
     return this.cluster.version + this.starvation.version + this.demands.version;
   }
 
-  /** The account for which the attempt's earmark stands, unless it has lapsed. */
-  private claimant(attempt: Attempt, { partition }: Node): AppAccount | undefined {
-    const { app } = attempt;
-    const account = app.attempt === attempt ? app.accounts.get(partition.label) : undefined;
-    return account && this.starvation.keepsEarmarks(account) ? account : undefined;
-  }
-
   /** Whether each of the node's earmarks stands, and cannot be used yet. */
   private areEarmarksWaiting(node: Node): boolean {
-    const marks = this.earmarks.on(node);
-    if (!marks) return true;
-    for (const attempt of marks.keys()) {
-      const account = this.claimant(attempt, node);
-      if (!account || mayUse(account, node, this.cluster.scheduler)) return false;
+    for (const earmark of this.earmarks.on(node)) {
+      if (!this.stands(earmark) || mayUse(earmark.account, node, this.cluster.scheduler)) return false;
     }
     return true;
   }
 
+  /** The attempt is starved now, and was found to be when it was last looked at. */
+  private stands({ account, hunger }: Earmark): boolean {
+    if (hunger.attempt !== account.app.attempt) return false;
+    return !isNothing(hunger.min) || (!isNothing(hunger.fair) && this.shares.isShort(account));
+  }
+
   /** This goes ahead of the queues' order, of a reservation, and of the limit on one heartbeat's grants. */
-  private serveEarmark(assigner: Assigner, node: Node, attempt: Attempt, amount: Resource): void {
-    const { earmarks } = this;
-    const account = this.claimant(attempt, node);
-    if (!account) {
-      earmarks.reduce(node, attempt, amount);
-      return;
-    }
-    let placed = true;
-    while (placed && earmarks.on(node)?.has(attempt)) placed = assigner.toApp(account) !== undefined;
+  private serveEarmark(assigner: Assigner, node: Node, earmark: Earmark): void {
+    if (!this.stands(earmark)) this.earmarks.remove(node, earmark);
+    else while (!isNothing(earmark.amount) && assigner.toApp(earmark.account));
   }
 }

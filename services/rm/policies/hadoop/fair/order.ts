@@ -55,8 +55,6 @@ export function appRank(account: AppAccount): Rank {
   const { spec, partition } = account.queue;
   if (spec.order === "fifo") return [startMs(app), app.order];
   const weight = appWeight(account);
-  const rank =
-    spec.order === "drf" ? drfRank(used, NOTHING, weight, partition.total) : fairRank(used, 0, weight);
-  rank.push(startMs(app), app.order);
-  return rank;
+  if (spec.order !== "drf") return [used.memory / weight, startMs(app), app.order];
+  return [...drfRank(used, NOTHING, weight, partition.total), startMs(app), app.order];
 }

@@ -1,9 +1,8 @@
 /** Preempts for one starved app at a time. A marked container dies even if the need has passed. */
-import type { AppAccount, Container, Partition, Queue } from "../../../policy.ts";
+import type { AppAccount, Cluster, Container, Partition, Queue } from "../../../policy.ts";
 import { sumOf } from "../measure.ts";
 import type { FairState } from "./assigner.ts";
 import { DueApps } from "./due-apps.ts";
-import { obstacleOf } from "./obstacle.ts";
 import { isNothing } from "./starvation.ts";
 import { Victims, wantsOf } from "./victims.ts";
 
@@ -20,22 +19,11 @@ export class Preemptor {
   round(): void {
     const { cluster } = this.state;
     for (const partition of cluster.partitions.values()) {
-      if (cluster.preemption.enabled && this.isBusy(partition)) this.relieve(partition);
+      if (cluster.preemption.enabled && isBusy(partition, cluster)) this.relieve(partition);
     }
     for (const container of this.marked) {
       if (!container.notice || cluster.kill(container)) this.marked.delete(container);
     }
-  }
-
-  explainWaits(): void {
-    for (const partition of this.state.cluster.partitions.values())
-      this.explain(partition.root, this.isBusy(partition));
-  }
-
-  /** The gate is cluster-wide, so a full queue in a half-empty cluster is never relieved (YARN-2151). */
-  private isBusy({ root, total }: Partition): boolean {
-    const utilization = Math.max(root.used.memory / total.memory, root.used.vcores / total.vcores);
-    return Math.fround(utilization) > Math.fround(this.state.cluster.preemption.hadoop.utilizationThreshold);
   }
 
   private relieve(partition: Partition): void {
@@ -71,19 +59,16 @@ export class Preemptor {
           this.marked.add(victim);
         }
         const freed = sumOf(victims, ({ size }) => size);
-        if (!cluster.preemption.observeOnly) earmarks.add(victims[0].node, want.ask.attempt, freed);
+        if (!cluster.preemption.observeOnly) earmarks.add(victims[0].node, account, hunger, freed);
       }
     }
   }
+}
 
-  private explain(queue: Queue, gateOpen: boolean): void {
-    if (queue.pending.count === 0) return;
-    for (const child of queue.children) this.explain(child, gateOpen);
-    for (const account of queue.askers) {
-      const blocker = obstacleOf(account, this.state, gateOpen);
-      if (blocker) this.state.cluster.explain(account.app, blocker);
-    }
-  }
+/** The gate is cluster-wide, so a full queue in a half-empty cluster is never relieved (YARN-2151). */
+export function isBusy({ root, total }: Partition, { preemption }: Cluster): boolean {
+  const utilization = Math.max(root.used.memory / total.memory, root.used.vcores / total.vcores);
+  return Math.fround(utilization) > Math.fround(preemption.hadoop.utilizationThreshold);
 }
 
 function canStarve({ spec }: Queue): boolean {

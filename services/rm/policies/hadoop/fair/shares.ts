@@ -47,6 +47,10 @@ export class AppShares {
     }
     return division.shareOf(account);
   }
+
+  isShort(account: AppAccount): boolean {
+    return isBelow(account.queue, account.used, this.of(account));
+  }
 }
 
 function divide(leaf: Queue): Division["shareOf"] {

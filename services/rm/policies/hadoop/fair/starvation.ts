@@ -65,13 +65,7 @@ export class Starvation {
 
   /** Short of its whole fair share, whatever the threshold and the timeout. This is what lets it reserve. */
   isStarved(account: AppAccount): boolean {
-    return isBelow(account.queue, account.used, this.shares.of(account)) || !isNothing(this.of(account).min);
-  }
-
-  /** It is starved now, and was found to be when it was last looked at. */
-  keepsEarmarks(account: AppAccount): boolean {
-    const { fair, min } = this.of(account);
-    return !isNothing(min) || (!isNothing(fair) && this.isStarved(account));
+    return this.shares.isShort(account) || !isNothing(this.of(account).min);
   }
 
   /** False only if neither this app nor any that its leaf serves later is starved. */

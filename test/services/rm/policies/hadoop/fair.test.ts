@@ -159,6 +159,7 @@ test("YARN-2151: a minimum two levels down neither orders its ancestors nor open
 test.each([
   ["timeout", { timeouts: "never" }, 100],
   ["at-guarantee", { timeouts: 0, threshold: 0.5 }, 100],
+  ["at-guarantee", { timeouts: 0, threshold: 0.25 }, 100],
   ["am-limit", { maxAmShare: 0.01 }, 10],
 ])("a waiting app is told of the %s", async (reason, b, held) => {
   const { summary } = await run({
@@ -167,6 +168,25 @@ test.each([
   });
   expect(summary.jobs.waiting.blocked).toBe(reason);
 });
+
+test.each([true, false])(
+  "room for one AM is none for those behind it, with preemption %s",
+  async (enabled) => {
+    const app = (name, at) => ({ name, queue: "b", at, tasks: [forever(1)] });
+    const { summary } = await run({
+      scheduler: fair({ a: { preemptable: false }, b: { maxAmShare: 0.025 } }, { resources: "memory" }),
+      preemption: { enabled },
+      faults: [{ at: "60s", do: "killApp", target: "am:first" }],
+      apps: [holder(), app("first", "20s"), app("second", "21s"), app("third", "22s")],
+    });
+    const { first, second, third } = summary.jobs;
+    expect([first.state, second.blocked, third.blocked]).toEqual([
+      "KILLED",
+      enabled ? "no-victims" : "preemption-off",
+      "am-limit",
+    ]);
+  },
+);
 
 test.each([
   ["preemption-off", false, {}],

@@ -38,7 +38,7 @@ const fair = fc.record({
   type: fc.constant("fair"),
   queues: fc.constant({
     a: { timeouts: "2s" },
-    b: { max: "12GB" },
+    b: { max: "12GB", sizeBasedWeight: true },
     c: { min: "16GB", timeouts: "1s", maxAmShare: 0.2 },
   }),
   fair: fc.constantFrom(

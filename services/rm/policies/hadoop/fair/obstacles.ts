@@ -1,0 +1,63 @@
+/** Why a fair-scheduler app waits, for `usurp explain`. The RM adds the queues' maxima itself. */
+import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import { fits } from "../../../ledger/tally.ts";
+import type { AppAccount, Blocker, Obstacles, Queue } from "../../../policy.ts";
+import { plus } from "../measure.ts";
+import { amAllowance } from "./am-share.ts";
+import { type Group, isOfKind } from "./askers.ts";
+import type { FairState } from "./assigner.ts";
+import { isBusy } from "./preemptor.ts";
+import { isBelow } from "./shares.ts";
+
+export function obstaclesIn(leaf: Queue, state: FairState): Obstacles {
+  const { groups } = state.askers.of(leaf);
+  const lines = groups.filter(({ am }) => am).map((group) => amLineOf(group, leaf));
+  return (account) => {
+    const [ask] = account.asks;
+    const line = ask?.am ? lines.find(({ group }) => isOfKind(ask, group)) : undefined;
+    return line && !line.withinLimit.has(account) ? line.limit : preemptionObstacle(account, state);
+  };
+}
+
+/** Room for one AM is no room for those behind it. */
+function amLineOf(group: Group, leaf: Queue) {
+  const allowance = allowanceFor(group.size, leaf);
+  const withinLimit = new Set<AppAccount>();
+  let wanted = plus(leaf.amUsed, group.size);
+  for (const { item } of group.apps.entries) {
+    if (!fits(wanted, allowance)) break;
+    withinLimit.add(item);
+    wanted = plus(wanted, group.size);
+  }
+  // Where vcores are what binds, a figure in memory would mislead.
+  const limitMb = wanted.memory > allowance.memory ? allowance.memory : undefined;
+  const limit: Blocker = { reason: "am-limit", queue: leaf, limitMb, usedMb: leaf.amUsed.memory };
+  return { group, withinLimit, limit };
+}
+
+/** A full cluster shrinks the allowance to nothing, and is then the cause itself. */
+function allowanceFor(size: Resource, leaf: Queue): Resource {
+  const [now, whenEmpty] = [amAllowance(leaf), amAllowance(leaf, NOTHING)];
+  return fits(whenEmpty, now) || hasRoom(leaf, size) ? now : whenEmpty;
+}
+
+function hasRoom({ partition }: Queue, size: Resource): boolean {
+  if (!fits(plus(partition.root.used, size), partition.bound(partition.total))) return false;
+  for (const node of partition.nodes) if (fits(size, node.free)) return true;
+  return false;
+}
+
+function preemptionObstacle(account: AppAccount, { cluster, starvation }: FairState): Blocker | undefined {
+  const { queue, used, asks } = account;
+  if (!cluster.preemption.enabled) return undefined;
+  const { nextCheckMs, foundVictims } = starvation.of(account);
+  const resting = nextCheckMs > cluster.now();
+  if (resting && foundVictims) return { reason: "awaiting-victims", queue };
+  const line = starvation.lineOf(account);
+  const mayPreempt =
+    queue.used.memory < queue.spec.min.memory ||
+    (isBelow(queue, used, line) && asks.some(({ size }) => used.memory + size.memory <= line.memory));
+  if (!mayPreempt) return { reason: "at-guarantee", queue, limitMb: line.memory, usedMb: used.memory };
+  if (resting) return { reason: "no-victims", queue };
+  return { reason: isBusy(queue.partition, cluster) ? "timeout" : "dead-zone", queue };
+}
