@@ -12,7 +12,7 @@ import {
   type Queue,
 } from "../../policy.ts";
 import { Headroom } from "./headroom.ts";
-import { isNeeded, spareable } from "./review.ts";
+import { Review } from "./review.ts";
 import { isClaim, isFirm, queueAtMaxLater, roomLater, stands, take } from "./room.ts";
 import { aboveGuarantee } from "./standing.ts";
 import { type Step, warnVictims } from "./step.ts";
@@ -197,10 +197,14 @@ export class Claims {
   /** Cancels the node's notices that no claim needs. */
   review(node: Node): void {
     if (!this.#shedding.has(node)) return;
-    for (const container of spareable(node)) {
-      if (!container.notice || isNeeded(container)) continue;
+    let review = new Review(node);
+    for (const container of review.spareable()) {
+      if (!container.notice || review.needs(container)) continue;
+      review.spare(container);
       this.#cluster.cancel(container);
-      if (container.am) for (const task of [...container.app.warned]) this.review(task.node);
+      if (!container.am) continue;
+      for (const other of new Set(Array.from(container.app.warned, (task) => task.node))) this.review(other);
+      review = new Review(node);
     }
     if (node.warned.count === 0) this.#shedding.delete(node);
   }

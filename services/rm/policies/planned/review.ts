@@ -1,54 +1,76 @@
 /** A notice belongs to no one ask: it is cancelled once every claim can be filled in time without it. */
+import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Container, isPolicyNotice, type Node } from "../../policy.ts";
 import { isFirm, overMaxLater, take } from "./room.ts";
 
 const deadlineOf = ({ notice }: Container) => notice?.deadlineMs ?? 0;
 
-/** The node's warned containers that could each be spared, though perhaps not all together. Best first. */
-export function spareable(node: Node): Container[] {
-  const warned = warnedOn(node);
-  const spare = warned.filter((one) => isPolicyNotice(one.notice) && !isNeeded(one, warned));
-  if (spare.length < 2) return spare;
-  // Where either of two could be spared, it is the one whose own claimant has gone.
-  const wanted = ({ notice }: Container) =>
-    Number(node.holds.some((hold) => isFirm(hold) && hold.ask.app === notice?.forApp));
-  return spare.sort(
-    (a, b) =>
-      Number(b.am) - Number(a.am) ||
-      wanted(a) - wanted(b) ||
-      deadlineOf(b) - deadlineOf(a) ||
-      a.serial - b.serial,
-  );
+/** What a node will have over at one time, once the claims that are due then, and all older ones, are filled. */
+interface Slack extends Resource {
+  readonly dueMs: number;
 }
 
-function warnedOn({ containers }: Node): Container[] {
-  const warned: Container[] = [];
-  for (const container of containers) if (container.notice) warned.push(container);
-  return warned;
-}
+/** Which of a node's notices its claims need. It serves while nothing changes but through `spare`. */
+export class Review {
+  readonly #node: Node;
+  readonly #warned: Container[] = [];
+  /** A round's claims on a node are all due together, so these are few. */
+  readonly #slacks: Slack[] = [];
 
-export function isNeeded(container: Container, warned = warnedOn(container.node)): boolean {
-  const { app, account, size, am } = container;
-  if (!account.queue.spec.preemptable) return false;
-  if (!am && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
-  for (let queue = account.queue; queue.parent; queue = queue.parent) {
-    if (queue.held.count > 0 && overMaxLater(queue, size)) return true;
-  }
-  return leavesClaimShort(container, warned);
-}
-
-function leavesClaimShort(spared: Container, warned: readonly Container[]): boolean {
-  const unclaimed = spared.node.clearing;
-  for (const claim of spared.node.holds) {
-    if (!isFirm(claim) && !claim.pinned) continue;
-    take(unclaimed, claim.ask.size);
-    let { memory, vcores } = unclaimed;
-    for (const other of warned) {
-      if (other === spared || deadlineOf(other) > claim.dueMs) continue;
-      memory += other.size.memory;
-      vcores += other.size.vcores;
+  constructor(node: Node) {
+    this.#node = node;
+    const unclaimed = node.clearing;
+    for (const claim of node.holds) {
+      if (!isFirm(claim) && !claim.pinned) continue;
+      take(unclaimed, claim.ask.size);
+      const last = this.#slacks.at(-1);
+      if (last?.dueMs === claim.dueMs) take(last, claim.ask.size);
+      else this.#slacks.push({ dueMs: claim.dueMs, memory: unclaimed.memory, vcores: unclaimed.vcores });
     }
-    if (memory < 0 || vcores < 0) return true;
+    for (const container of node.containers) {
+      if (!container.notice) continue;
+      this.#warned.push(container);
+      this.#withhold(container, -1);
+    }
   }
-  return false;
+
+  /** The warned containers that could each be spared, though perhaps not all together. Best first. */
+  spareable(): Container[] {
+    const spare = this.#warned.filter((one) => isPolicyNotice(one.notice) && !this.needs(one));
+    if (spare.length < 2) return spare;
+    // Where either of two could be spared, it is the one whose own claimant has gone.
+    const claimants = new Set<unknown>(this.#node.holds.filter(isFirm).map(({ ask }) => ask.app));
+    const wanted = ({ notice }: Container) => Number(claimants.has(notice?.forApp));
+    return spare.sort(
+      (a, b) =>
+        Number(b.am) - Number(a.am) ||
+        wanted(a) - wanted(b) ||
+        deadlineOf(b) - deadlineOf(a) ||
+        a.serial - b.serial,
+    );
+  }
+
+  needs(container: Container): boolean {
+    const { app, account, size, am } = container;
+    if (!account.queue.spec.preemptable) return false;
+    if (!am && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
+    for (let queue = account.queue; queue.parent; queue = queue.parent) {
+      if (queue.held.count > 0 && overMaxLater(queue, size)) return true;
+    }
+    for (const { dueMs, memory, vcores } of this.#slacks) {
+      const counts = Number(deadlineOf(container) <= dueMs);
+      if (memory < counts * size.memory || vcores < counts * size.vcores) return true;
+    }
+    return false;
+  }
+
+  /** To be called before its notice is cancelled. */
+  spare(container: Container): void {
+    this.#withhold(container, 1);
+  }
+
+  #withhold(container: Container, sign: 1 | -1): void {
+    for (const slack of this.#slacks)
+      if (deadlineOf(container) <= slack.dueMs) take(slack, container.size, sign);
+  }
 }
