@@ -12,6 +12,10 @@ import { type Notice, readNotices } from "./notices.ts";
 import { type Allocate, RmSession } from "./rm-session.ts";
 import { type StartCall, Starts } from "./starts.ts";
 
+/** Each reply repeats every notice, so with many of them a call for each release would cost their square. */
+const NOTICES_A_MS = 100;
+const MOST_HURRIED_CALLS_A_BEAT = 10;
+
 interface Held {
   readonly id: string;
   readonly container: Container;
@@ -112,7 +116,7 @@ export class AmClient implements Actor {
     this.#callNm(containerId, "getContainerStatuses", request, ({ body }) => done(body?.statuses[0]));
   }
 
-  /** Goes with the next beat, or at once for a container that the RM is waiting for. */
+  /** Goes with the next beat, or sooner for a container that the RM is waiting for. */
   release(containerId: string): void {
     const held = this.#held.get(containerId);
     if (containerId === this.ownContainerId && !this.#releasedOwn) this.#releasedOwn = true;
@@ -122,7 +126,12 @@ export class AmClient implements Actor {
       this.#abandonCalls(held);
     }
     this.#releases = appended(this.#releases, containerId);
-    if (this.#warned.size > 0) this.#session.hurry();
+    if (this.#warned.size === 0) return;
+    const gatherMs = Math.min(
+      this.#warned.size / NOTICES_A_MS,
+      this.#heartbeatMs / MOST_HURRIED_CALLS_A_BEAT,
+    );
+    this.#session.hurryAfter(Math.floor(gatherMs));
   }
 
   /** Unregisters, and then ends the AM. */

@@ -15,6 +15,8 @@ export interface Task {
   savedMs: number;
   /** Whether a checkpoint could exist. */
   ranBefore: boolean;
+  /** Where it last was in its group's `again`. */
+  position: number;
 }
 
 /** The groups that share one ask, by each place that they would like. */
@@ -40,6 +42,11 @@ export interface Group {
 
 const waiting = (group: Group) => group.spec.count - group.next + group.again.length;
 const hasWaiting = (group: Group) => waiting(group) > 0;
+
+function addAgain(task: Task): void {
+  task.position = task.group.again.length;
+  task.group.again = appended(task.group.again, task);
+}
 
 export const taskName = (task: Task) => `${task.group.index}.${task.index}`;
 
@@ -73,7 +80,7 @@ export class Backlog {
   /** Before `open`: an earlier attempt started the group's first `next` tasks, and left these unfinished. */
   restore(group: Group, next: number, unfinished: Task[]): void {
     group.next = next;
-    group.again = unfinished;
+    for (const task of unfinished) addAgain(task);
     this.#settle(group, next - unfinished.length);
   }
 
@@ -114,20 +121,22 @@ export class Backlog {
     if (!group) return undefined;
     ask.fill(group.places);
     if (group.again.length > 0) return group.again.pop();
-    return { group, index: group.next++, failures: 0, savedMs: 0, ranBefore: this.#resumed };
+    return { group, index: group.next++, failures: 0, savedMs: 0, ranBefore: this.#resumed, position: 0 };
   }
 
   putBack(task: Task): void {
     task.ranBefore = true;
-    task.group.again = appended(task.group.again, task);
+    addAgain(task);
     this.#want(task.group, 1);
   }
 
   /** Takes back a task that turns out to need no new container. False if it has one already. */
   reclaim(task: Task): boolean {
-    const position = task.group.again.lastIndexOf(task);
-    if (position < 0) return false;
-    task.group.again.splice(position, 1);
+    const { again } = task.group;
+    if (again[task.position] !== task) return false;
+    const last = again.pop() as Task;
+    last.position = task.position;
+    if (last !== task) again[last.position] = last;
     this.#want(task.group, -1);
     return true;
   }

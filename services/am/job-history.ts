@@ -88,7 +88,7 @@ export class JobHistory {
     for (const [groupIndex, index, savedMs, containerId, workingSinceMs = 0] of unfinished) {
       const group = this.#backlog.groups[groupIndex];
       if (!group) continue;
-      const task = { group, index, failures: 0, savedMs, ranBefore: true };
+      const task = { group, index, failures: 0, savedMs, ranBefore: true, position: 0 };
       byGroup.get(group)?.push(task);
       if (containerId) orphans.set(containerId, { task, workingSinceMs });
     }

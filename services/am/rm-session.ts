@@ -1,7 +1,7 @@
 import type { CallError } from "../../shared/protocol/errors.ts";
 import { RM } from "../../shared/protocol/ids.ts";
 import type { ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
-import type { Context } from "../../shared/runtime/actor.ts";
+import type { Context, Timer } from "../../shared/runtime/actor.ts";
 import type { Answer, Caller } from "../../shared/runtime/rpc.ts";
 
 const FINISH_POLL_MS = 100;
@@ -27,6 +27,7 @@ export class RmSession {
   #responseId: number | undefined;
   #busy = false;
   #hurried = false;
+  #gathering: Timer | undefined;
   #outcome: Outcome | undefined;
 
   constructor(context: Context, caller: Caller, owner: SessionOwner) {
@@ -54,6 +55,17 @@ export class RmSession {
     if (this.#hurried) return;
     this.#hurried = true;
     if (!this.#busy) this.#context.defer(() => this.call());
+  }
+
+  /** The same, once there has been time for more to go with the call. */
+  hurryAfter(delayMs: number): void {
+    if (delayMs === 0) this.hurry();
+    else {
+      this.#gathering ??= this.#context.after(delayMs, () => {
+        this.#gathering = undefined;
+        this.hurry();
+      });
+    }
   }
 
   finish(outcome: Outcome): void {

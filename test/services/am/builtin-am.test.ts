@@ -309,6 +309,15 @@ describe("a notice", () => {
     expect(calls(am.tell(strict(one.id, remainingMs)))).toEqual(expected);
   });
 
+  test("among hundreds has its release gathered with the others, well within a heartbeat", () => {
+    const grants = Array.from({ length: 300 }, (_, index) => grantOf(100 + index));
+    const am = working({ tasks: [{ count: grants.length }] }, grants);
+    const containers = grants.map(({ id }) => ({ id, remainingMs: 15_000 }));
+    const saves = am.tell({ preemptionMessage: { strictContract: { containers } } });
+    expect(saves.flatMap((save) => am.answer(save, { progressMs: 1 }))).toEqual([]);
+    expect(am.wait(100).map(({ body }) => body.release.length)).toEqual([grants.length]);
+  });
+
   test("gives its time on the wall clock", () => {
     expect(calls(working({}, [one], { speed: 10 }).tell(strict(one.id, 1500)))).toEqual([
       "checkpointContainer",
