@@ -154,8 +154,13 @@ export class Machine implements TaskHost {
   }
 
   snapshot(): StoredContainer[] {
-    return Array.from(this.containers.values(), ({ task, ...rest }) => ({
-      ...rest,
+    return Array.from(this.containers.values(), ({ id, state, grant, work, startedBy, ending, task }) => ({
+      id,
+      state,
+      grant,
+      work,
+      startedBy,
+      ending,
       clock: task && { ...task.clock },
     }));
   }

@@ -43,13 +43,14 @@ export class NodeManager implements Actor {
   /** False while it recovers. It is silent meanwhile, so callers retry. */
   #ready = false;
   #writes = 0;
+  #storeIsDue = false;
 
   constructor(context: Context, options: NodeManagerOptions) {
     const { node, recoverable, countsVcores = false } = options;
     this.#context = context;
     this.#options = options;
     const size = { memory: node.memory, vcores: node.vcores };
-    const changed = recoverable ? () => this.#store() : undefined;
+    const changed = recoverable ? () => this.#storeAtEndOfStep() : undefined;
     this.#machine = new Machine(context, { name: node.name, size, countsVcores, changed });
     this.#link = new RmLink(context, node, this.#machine);
   }
@@ -95,6 +96,15 @@ export class NodeManager implements Actor {
     if (this.#options.recoverable) this.#store();
     this.#link.register();
     this.#context.beatEvery(this.#options.heartbeatMs);
+  }
+
+  #storeAtEndOfStep(): void {
+    if (this.#storeIsDue) return;
+    this.#storeIsDue = true;
+    this.#context.defer(() => {
+      this.#storeIsDue = false;
+      this.#store();
+    });
   }
 
   #store(): void {

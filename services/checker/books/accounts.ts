@@ -77,6 +77,8 @@ export interface MachineAccount {
   kept: boolean;
   /** When it last gained room, which is when a start that it had queued can run. */
   roomMs: number;
+  /** In no order. */
+  running: ContainerAccount[];
   size: Resource;
   used: Resource;
 }

@@ -14,24 +14,39 @@ export function updateMachine(books: Books, event: MachineEvent & Stamp): void {
     known.roomMs = event.t;
     return;
   }
-  const machine = { actor, life, kept, roomMs: event.t, size: { memory, vcores }, used: nothing() };
+  const machine = {
+    actor,
+    life,
+    kept,
+    roomMs: event.t,
+    size: { memory, vcores },
+    used: nothing(),
+    running: [],
+  };
   books.machines.set(event.node, machine);
   if (known) handOver(books, known, machine, event.running ?? []);
 }
 
-function handOver(books: Books, old: MachineAccount, machine: MachineAccount, running: string[]): void {
-  const survivors = new Set(running);
-  for (const container of books.containers) {
-    if (container.machine !== old && !survivors.has(container.id)) continue;
-    container.machine = undefined;
-    if (survivors.has(container.id)) run(container, machine);
-    else retire(books, container);
+function handOver(books: Books, old: MachineAccount, machine: MachineAccount, survivors: string[]): void {
+  for (const container of old.running) container.machine = undefined;
+  for (const id of survivors) {
+    const container = books.containers.get(id);
+    if (container && !container.machine) run(container, machine);
   }
+  for (const container of old.running) retire(books, container);
 }
 
 function run(container: ContainerAccount, machine: MachineAccount): void {
   container.machine = machine;
+  machine.running.push(container);
   add(machine.used, container, 1);
+}
+
+function stop(container: ContainerAccount, { running, used }: MachineAccount): void {
+  container.machine = undefined;
+  running[running.indexOf(container)] = running.at(-1) as ContainerAccount;
+  running.pop();
+  add(used, container, -1);
 }
 
 export function startProcess(
@@ -49,10 +64,9 @@ export function endProcess(books: Books, container: ContainerAccount, event: Pro
   if (event.state === "refused" && container.started) return;
   const { app, machine } = container;
   if (machine) {
-    add(machine.used, container, -1);
+    stop(container, machine);
     machine.roomMs = event.t;
   }
-  container.machine = undefined;
   const { t, life, node, state, exit, progressMs } = event;
   container.gone = { t, life, node, state, exit, progressMs };
   if (event.overheadMs) tally(app, "overheadGbSeconds", gbSeconds(event.memory, event.overheadMs));

@@ -23,7 +23,10 @@ const SHORTEST_OUTSIDE_WAIT_MS = 3_600_000;
 const SILENT_FAULTS = new Set(["kill", "pause", "partition", "network"]);
 
 /** As much as is needed of an NM's word on a container, so that the event can die young. */
-type News = { id: string } & Pick<ProcessEvent & Stamp, "t" | "actor" | "app" | "task" | "progressMs">;
+type News = { id: string; killsBefore: number } & Pick<
+  ProcessEvent & Stamp,
+  "t" | "actor" | "app" | "task" | "progressMs"
+>;
 
 const taskKey = ({ app, task }: ProcessEvent) => `${app} ${task}`;
 
@@ -40,6 +43,9 @@ export class Ending {
   #submitted = 0;
   /** The latest news of each container that an NM runs. */
   readonly #processes = new ContainerMap<News>();
+  #kills = 0;
+  /** Which kill was each actor's latest, until its containers have been taken off that list. */
+  readonly #killed = new Map<string, number>();
   /** The furthest checkpoint of each unfinished task. */
   readonly #savedMs = new Map<string, number>();
   #lastEndingMs = 0;
@@ -94,6 +100,7 @@ export class Ending {
 
   /** `faultsDueMs` is when the last fault that is already scheduled will be over. */
   reason(nowMs: number, faultsDueMs: number): EndEvent["reason"] | undefined {
+    if (this.#killed.size > 0) this.#forgetKilled();
     if (this.#submitted > 0 && this.#submitted >= this.#scenario.apps.length && this.#liveApps.size === 0) {
       const drained = this.#processes.size === 0 || nowMs >= this.#lastEndingMs + this.#drainMs;
       return drained ? "finished" : undefined;
@@ -117,7 +124,7 @@ export class Ending {
       this.#lastProgressMs = event.t;
       if (this.#savedMs.size > 0) this.#savedMs.delete(taskKey(event));
     } else {
-      this.#processes.add({ id, t, actor, app, task, progressMs });
+      this.#processes.add({ id, killsBefore: this.#kills, t, actor, app, task, progressMs });
       if (event.state === "saved") this.#saved(event);
     }
   }
@@ -156,10 +163,16 @@ export class Ending {
       this.#quietMs += this.#recoveryMs;
     }
     if (what !== "kill") return;
-    for (const { id, actor } of this.#processes) {
-      // A task that outlives its NM is reported again if the NM comes back.
-      if (actors.includes(actor)) this.#processes.remove(id);
+    this.#kills++;
+    for (const actor of actors) this.#killed.set(actor, this.#kills);
+  }
+
+  /** Once for all the kills since the last look. A task that outlives its NM is reported again if the NM comes back. */
+  #forgetKilled(): void {
+    for (const { id, actor, killsBefore } of this.#processes.values()) {
+      if (killsBefore < (this.#killed.get(actor) ?? 0)) this.#processes.remove(id);
     }
+    this.#killed.clear();
   }
 
   #waitsOnOutsider(): boolean {

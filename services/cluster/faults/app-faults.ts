@@ -43,8 +43,10 @@ export function preempt({ roster, caller, announce }: Scene, action: Action<"pre
     for (const applicationId of roster.apps(target, cause)) take({ applicationId, count, am });
     return;
   }
-  for (const node of roster.nodes(target, cause)) {
-    const victims = roster.containersOn(node).filter((container) => container.am === am);
+  const nodes = roster.nodes(target, cause);
+  const containers = roster.containersOn(nodes);
+  for (const node of nodes) {
+    const victims = containers.get(node)?.filter((container) => container.am === am) ?? [];
     take({ containerIds: victims.slice(0, count).map(({ container }) => container) });
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../shared/group-by.ts";
 import type { ContainerEvent, Event } from "../../../shared/protocol/events.ts";
 import {
   type Address,
@@ -82,8 +83,10 @@ export class Roster {
   }
 
   /** The newest first. */
-  containersOn(node: string): ContainerEvent[] {
-    return [...this.#containers.values()].filter((container) => container.node === node).reverse();
+  containersOn(nodes: readonly string[]): Map<string, ContainerEvent[]> {
+    const named = new Set(nodes);
+    const containers = [...this.#containers.values()].filter(({ node }) => named.has(node));
+    return groupBy(containers.reverse(), ({ node }) => node);
   }
 
   /** The NM that runs the container which an event names. */

@@ -91,9 +91,8 @@ export class Nodes {
         : nodeState === "DECOMMISSIONING"
           ? "NODE_DECOMMISSIONING"
           : "NODE_UNUSABLE";
-    for (const { app, registered } of this.#rm.attempts.all()) {
-      if (registered) app.mailbox.updateNode({ nodeId, nodeState, nodeUpdateType });
-    }
+    const update = { nodeId, nodeState, nodeUpdateType };
+    for (const { app, registered } of this.#rm.attempts.all()) if (registered) app.mailbox.updateNode(update);
   }
 
   expire(cutoffMs: number): void {

@@ -21,6 +21,7 @@ export interface AmRunner {
 export class Processes {
   readonly #ams: AmRunner;
   readonly #byAttempt = new Map<Address, Process>();
+  readonly #attemptsByMachine = new Map<Address, Set<Address>>();
   readonly #attemptsById = new Map<string, Address>();
   readonly #exitCodes = new Map<string, number>();
 
@@ -34,6 +35,10 @@ export class Processes {
         if (work.kind === "command") return exited(NOT_FOUND_CODE);
         this.#ams.kill(attempt);
         this.#byAttempt.set(attempt, { id, machine, exited });
+        this.#attemptsByMachine.set(
+          machine,
+          (this.#attemptsByMachine.get(machine) ?? new Set<Address>()).add(attempt),
+        );
         this.#attemptsById.set(id, attempt);
         this.#ams.start(attempt, work.job);
       },
@@ -50,7 +55,7 @@ export class Processes {
   }
 
   attemptsOn(machine: Address): Address[] {
-    return [...this.#byAttempt].filter(([, each]) => each.machine === machine).map(([attempt]) => attempt);
+    return [...(this.#attemptsByMachine.get(machine) ?? [])];
   }
 
   /** Returns what tells the launcher of it, if the actor was launched at all. */
@@ -58,6 +63,7 @@ export class Processes {
     const process = this.#byAttempt.get(attempt);
     if (!process) return undefined;
     this.#byAttempt.delete(attempt);
+    this.#attemptsByMachine.get(process.machine)?.delete(attempt);
     this.#attemptsById.delete(process.id);
     this.#exitCodes.set(process.id, code);
     return () => process.exited(code);

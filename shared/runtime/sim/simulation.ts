@@ -89,7 +89,9 @@ export class Simulation {
 
   pause(address: Address): void {
     this.#edges.get(address)?.pause();
-    this.#forgetListeners();
+    const beat = this.#beats.get(address);
+    if (beat) beat.beater.listener = undefined;
+    else if (roleOf(address) === "rm") this.#forgetListeners();
   }
 
   resume(address: Address): void {

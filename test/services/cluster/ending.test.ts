@@ -20,6 +20,13 @@ test("a run of endless tasks ends once nothing can change", async () => {
   expect(endMs).toBeLessThan(60_000);
 });
 
+test("a task whose machine was killed does not keep the run going", async () => {
+  const faults = [{ at: "10s", do: "kill", target: "nm" }];
+  const { endReason, endMs } = await endOf({ apps: [app("50h", { am: { unmanaged: true } })], faults });
+  expect(endReason).toBe("settled");
+  expect(endMs).toBeLessThan(HOUR_MS);
+});
+
 test("`until` is the end, whatever else happens", async () => {
   for (const duration of ["1s", "forever"]) {
     expect(await endOf({ until: "7m", apps: [app(duration)] })).toMatchObject({
