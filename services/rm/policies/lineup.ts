@@ -37,14 +37,23 @@ export class Lineup<Item> {
 
   update(item: Item): void {
     const rank = this.rankOf(item);
+    if (!rank) {
+      this.delete(item);
+      return;
+    }
     const before = this.byItem.get(item);
-    if (before && rank && compareRanks(before.rank, rank) === 0) return;
+    if (before && compareRanks(before.rank, rank) === 0) return;
     if (before) remove(this.entries, before);
-    if (rank) {
-      const entry = { item, rank };
-      this.byItem.set(item, entry);
-      insertSorted(this.entries, entry, byRank);
-    } else if (before) this.byItem.delete(item);
+    const entry = { item, rank };
+    this.byItem.set(item, entry);
+    insertSorted(this.entries, entry, byRank);
+  }
+
+  delete(item: Item): void {
+    const entry = this.byItem.get(item);
+    if (!entry) return;
+    remove(this.entries, entry);
+    this.byItem.delete(item);
   }
 }
 

@@ -74,9 +74,9 @@ export class ChildViews extends Views<Queue, Lineup<Queue>> {
   }
 }
 
-export class AskerViews<Kind extends View<AppAccount>> extends Views<AppAccount, Kind> {
-  protected membersOf({ askers }: Queue): readonly AppAccount[] {
-    return askers;
+export class AppViews<Kind extends View<AppAccount>> extends Views<AppAccount, Kind> {
+  protected membersOf({ apps }: Queue): readonly AppAccount[] {
+    return apps;
   }
 
   accountChanged(account: AppAccount): void {

@@ -11,14 +11,13 @@ import type {
   Policy,
   Queue,
 } from "../../../policy.ts";
-import type { Lineup } from "../../lineup.ts";
-import { AskerViews, ChildViews } from "../views.ts";
+import { ChildViews } from "../views.ts";
 import { AmLimits } from "./am-limits.ts";
 import { type Allocator, Descent } from "./descent.ts";
 import { Killables } from "./killables.ts";
 import { Lending } from "./lending.ts";
 import { Monitor } from "./monitor.ts";
-import { lineUpAskers, lineUpChildren } from "./order.ts";
+import { AppOrder, lineUpChildren } from "./order.ts";
 import { Placer } from "./placer.ts";
 
 /** The CapacityScheduler: an allocator, and a preemption monitor that never tells it whom room is for. */
@@ -29,7 +28,7 @@ export class CapacityPolicy implements Policy, Allocator {
   readonly lending: Lending;
   readonly amLimits: AmLimits;
   readonly children: ChildViews;
-  readonly askers: AskerViews<Lineup<AppAccount>>;
+  readonly order: AppOrder;
   private readonly monitor: Monitor;
 
   constructor(cluster: Cluster) {
@@ -38,7 +37,7 @@ export class CapacityPolicy implements Policy, Allocator {
     this.lending = new Lending(cluster);
     this.amLimits = new AmLimits(cluster);
     this.children = new ChildViews(cluster, lineUpChildren);
-    this.askers = new AskerViews(cluster, lineUpAskers);
+    this.order = new AppOrder(cluster);
     this.monitor = new Monitor(this);
   }
 
@@ -68,7 +67,7 @@ export class CapacityPolicy implements Policy, Allocator {
 
   accountChanged(account: AppAccount): void {
     this.children.accountChanged(account);
-    this.askers.accountChanged(account);
+    this.order.accountChanged(account);
   }
 
   ended(container: Container): void {

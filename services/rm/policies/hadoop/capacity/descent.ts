@@ -4,14 +4,13 @@ import type { User } from "../../../ledger/account.ts";
 import { exceededUserLimit } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
-import type { Lineup } from "../../lineup.ts";
 import { charged, measureOf, whole } from "../books.ts";
 import { type Measure, minus, plus } from "../measure.ts";
-import type { AskerViews, ChildViews } from "../views.ts";
+import type { ChildViews } from "../views.ts";
 import type { AmLimits } from "./am-limits.ts";
 import type { Killables } from "./killables.ts";
 import type { Lending } from "./lending.ts";
-import { appsInOrder } from "./order.ts";
+import type { AppOrder } from "./order.ts";
 import type { Placement, Placer } from "./placer.ts";
 
 export interface Allocator {
@@ -21,8 +20,7 @@ export interface Allocator {
   readonly lending: Lending;
   readonly amLimits: AmLimits;
   readonly children: ChildViews;
-  /** Only for leaves with a fair order. */
-  readonly askers: AskerViews<Lineup<AppAccount>>;
+  readonly order: AppOrder;
 }
 
 /** A queue whose next ask is too large for its headroom keeps that headroom from later siblings (YARN-4280). */
@@ -72,14 +70,15 @@ export class Descent {
 
   private visitLeaf(leaf: Queue, limit: Resource): Result {
     if (this.isPenalized(leaf)) return undefined;
+    const { amLimits, order } = this.allocator;
     const used = charged(leaf);
     const headroom = minus(limit, used);
     const underLimit = this.measure.exceeds(limit, used);
-    if (underLimit) this.allocator.amLimits.noteOffer(leaf, limit);
+    if (underLimit) amLimits.noteOffer(leaf, limit);
     else if (leaf.held.count === 0) return undefined;
     const userLimits = new Map<User, Resource | undefined>();
     // In a full leaf, the first app with no reservation to give up ends the search, even if it wants nothing.
-    for (const account of underLimit ? this.askersOf(leaf) : appsInOrder(leaf)) {
+    for (const account of underLimit ? order.askers(leaf) : order.all(leaf)) {
       if (!underLimit && this.isFull(used, limit, account.held)) return undefined;
       if (account.asks.length === 0) continue;
       const overUserLimit = this.overUserLimit(account, userLimits);
@@ -133,7 +132,7 @@ export class Descent {
       const placement = this.lend(child);
       if (placement) return placement;
     }
-    for (const { asks } of this.askersOf(queue)) {
+    for (const { asks } of this.allocator.order.askers(queue)) {
       for (const ask of asks) {
         this.restless ||= !ask.am;
         const result = this.allocator.lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;
@@ -142,10 +141,6 @@ export class Descent {
       }
     }
     return undefined;
-  }
-
-  private askersOf(leaf: Queue): Iterable<AppAccount> {
-    return leaf.spec.order === "fair" ? this.allocator.askers.of(leaf) : leaf.askers;
   }
 
   private isPenalized({ penaltyUntilMs }: Queue): boolean {

@@ -7,7 +7,6 @@ import { priorityOf } from "../../lineup.ts";
 import { charged, whole } from "../books.ts";
 import { eachMin, plus, remainder, sumOf, times } from "../measure.ts";
 import type { Allocator } from "./descent.ts";
-import { appsInOrder } from "./order.ts";
 import type {
   AppView,
   LeafView,
@@ -94,7 +93,7 @@ export class LedgerView implements Snapshot {
       preemptableWithin,
       fairOrder: order === "fair",
       amAllowance: times(guarantee, Math.fround(Math.min(1, maxAmShare))),
-      apps: once(() => appsInOrder(leaf).map((account) => this.app(account))),
+      apps: once(() => Array.from(this.allocator.order.all(leaf), (account) => this.app(account))),
       userLimit: (name) => {
         const user = leaf.users.get(name);
         return user ? userLimit(user, this.minAllocation, "all") : NOTHING;

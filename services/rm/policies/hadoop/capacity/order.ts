@@ -1,8 +1,8 @@
 /** The order in which the capacity scheduler offers a node to queues and to apps. */
-import type { AppAccount, Queue } from "../../../policy.ts";
-import { byRank, Lineup, priorityOf, type Rank } from "../../lineup.ts";
+import type { AppAccount, Cluster, Queue } from "../../../policy.ts";
+import { Lineup, priorityOf, type Rank } from "../../lineup.ts";
 import { charged, measureOf, sizeWeight } from "../books.ts";
-import { childLineup } from "../views.ts";
+import { AppViews, childLineup } from "../views.ts";
 
 /**
  * Those with no guarantee go last, and those under theirs first. Within each group it is the higher priority,
@@ -22,14 +22,31 @@ function appRank(account: AppAccount): Rank {
   return [used.memory / ((queue.spec.sizeBasedWeight && sizeWeight(account)) || 1), app.order];
 }
 
-export const lineUpAskers = () =>
-  new Lineup((account: AppAccount) => (account.asks.length > 0 ? appRank(account) : undefined));
+/** A leaf's apps are in `fifo` order in the ledger, and are lined up here only for a leaf whose order is `fair`. */
+export class AppOrder {
+  private readonly ofAll: AppViews<Lineup<AppAccount>>;
+  private readonly ofAskers: AppViews<Lineup<AppAccount>>;
 
-/** All of a leaf's apps, whether or not they want anything. */
-export function appsInOrder({ spec, apps }: Queue): readonly AppAccount[] {
-  if (spec.order !== "fair") return apps;
-  return apps
-    .map((item) => ({ item, rank: appRank(item) }))
-    .sort(byRank)
-    .map(({ item }) => item);
+  constructor(cluster: Cluster) {
+    const viewsOf = (isIn: (account: AppAccount) => boolean) =>
+      new AppViews(
+        cluster,
+        () => new Lineup((account: AppAccount) => (isIn(account) ? appRank(account) : undefined)),
+      );
+    this.ofAll = viewsOf(({ app }) => app.admitted);
+    this.ofAskers = viewsOf(({ asks }) => asks.length > 0);
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.ofAll.accountChanged(account);
+    this.ofAskers.accountChanged(account);
+  }
+
+  all(leaf: Queue): Iterable<AppAccount> {
+    return leaf.spec.order === "fair" ? this.ofAll.of(leaf) : leaf.apps;
+  }
+
+  askers(leaf: Queue): Iterable<AppAccount> {
+    return leaf.spec.order === "fair" ? this.ofAskers.of(leaf) : leaf.askers;
+  }
 }

@@ -3,9 +3,9 @@ import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import type { Partition, Queue } from "../../../policy.ts";
 import { eachMin } from "../measure.ts";
 import { amAllowance } from "./am-share.ts";
-import type { AskKind } from "./askers.ts";
+import type { Kind } from "./askers.ts";
 import { delaysLocality, type FairState } from "./assigner.ts";
-import { isLarge, mayHaveQuota } from "./reserving.ts";
+import { mayHaveQuota } from "./reserving.ts";
 import { queueShare } from "./shares.ts";
 
 const ANY_NODE: Resource = { memory: -Infinity, vcores: -Infinity };
@@ -66,10 +66,9 @@ export class Appetite {
     const askers = this.state.askers.of(leaf);
     // Without a share, the room for AMs follows the whole cluster's use, and not the leaf's.
     const amRoomMb = queueShare(leaf).memory > 0 ? amAllowance(leaf).memory - leaf.amUsed.memory : Infinity;
-    const allowed = ({ am, size }: AskKind) => !am || size.memory <= amRoomMb;
+    const allowed = ({ am, size }: Kind) => !am || size.memory <= amRoomMb;
     const reservers = askers.inOrder(
-      (kind, account) =>
-        allowed(kind) && isLarge(kind.size, leaf, scheduler) && this.state.starvation.anyStarvedFrom(account),
+      (kind, account) => allowed(kind) && kind.large && this.state.starvation.anyStarvedFrom(account),
     );
     for (const account of reservers) if (mayHaveQuota(account, scheduler)) return ANY_NODE;
     let least = NO_NODE;

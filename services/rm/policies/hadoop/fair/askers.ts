@@ -1,16 +1,25 @@
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
-import type { AppAccount, Ask } from "../../../policy.ts";
+import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
+import { remove } from "../../../ledger/lists.ts";
+import { fits } from "../../../ledger/tally.ts";
+import type { AppAccount } from "../../../policy.ts";
 import { byRank, Lineup, type Ranked } from "../../lineup.ts";
+import { eachMin } from "../measure.ts";
 import type { View } from "../views.ts";
 import { appRank } from "./order.ts";
+import { isLarge } from "./reserving.ts";
 
-/** What decides, for most asks on most nodes, that they need not be offered the node at all. */
-export interface AskKind {
+/** What decides, for most apps on most nodes, that they need not be offered the node at all. */
+export interface Kind {
+  /** It waits for its AM. */
   readonly am: boolean;
+  /** None of its asks is smaller, in either resource. */
   readonly size: Resource;
+  /** It has an ask that is large enough to reserve a node. */
+  readonly large: boolean;
 }
 
-export interface Group extends AskKind {
+export interface Group extends Kind {
   readonly apps: Lineup<AppAccount>;
 }
 
@@ -20,42 +29,64 @@ interface Cursor {
   head: Ranked<AppAccount> | undefined;
 }
 
-/** Once it is false for one app with an ask of the kind, the later apps with such an ask are left out too. */
-type Filter = (kind: AskKind, account: AppAccount) => boolean;
+/** Once it is false for one app, the later apps of its kind are left out too. */
+type Filter = (kind: Kind, account: AppAccount) => boolean;
 
-export const isOfKind = (ask: Ask, { am, size }: AskKind) =>
-  ask.am === am && ask.size.memory === size.memory && ask.size.vcores === size.vcores;
-
-/** A leaf's apps that want something, lined up once for each kind of ask, so that a walk can skip whole kinds. */
+/** A leaf's apps that want something, in one line for each kind, so that a walk can skip whole kinds. */
 export class Askers implements View<AppAccount> {
-  groups: Group[] = [];
+  readonly groups: Group[] = [];
+  private readonly byApp = new Map<AppAccount, Group>();
+  private readonly scheduler: SchedulerSettings;
 
-  update(account: AppAccount): void {
-    for (const ask of account.asks) {
-      if (!this.groups.some((group) => isOfKind(ask, group))) this.groups.push(groupFor(ask));
-    }
-    for (const { apps } of this.groups) apps.update(account);
-    if (this.groups.some(isEmpty)) this.groups = this.groups.filter((group) => !isEmpty(group));
+  constructor(scheduler: SchedulerSettings) {
+    this.scheduler = scheduler;
   }
 
-  /** Each app once, in the leaf's order. */
+  groupOf(account: AppAccount): Group | undefined {
+    return this.byApp.get(account);
+  }
+
+  update(account: AppAccount): void {
+    const before = this.byApp.get(account);
+    const kind = kindOf(account, this.scheduler);
+    const group = kind && this.groupFor(kind);
+    group?.apps.update(account);
+    if (group === before) return;
+    if (group) this.byApp.set(account, group);
+    else this.byApp.delete(account);
+    before?.apps.delete(account);
+    if (before?.apps.entries.length === 0) remove(this.groups, before);
+  }
+
+  /** In the leaf's order. */
   *inOrder(filter: Filter): Generator<AppAccount> {
     const cursors = this.groups.map((group) => advance({ group, index: -1, head: undefined }, filter));
-    for (let first = firstOf(cursors); first; first = firstOf(cursors)) {
-      yield first.item;
-      for (const cursor of cursors) if (cursor.head?.item === first.item) advance(cursor, filter);
+    for (let first = firstOf(cursors); first?.head; first = firstOf(cursors)) {
+      yield first.head.item;
+      advance(first, filter);
     }
+  }
+
+  private groupFor({ am, size, large }: Kind): Group {
+    for (const group of this.groups) {
+      const sameSize = group.size.memory === size.memory && group.size.vcores === size.vcores;
+      if (sameSize && group.am === am && group.large === large) return group;
+    }
+    const group = { am, size, large, apps: new Lineup(appRank) };
+    this.groups.push(group);
+    return group;
   }
 }
 
-const isEmpty = ({ apps }: Group) => apps.entries.length === 0;
-
-function groupFor({ am, size }: Ask): Group {
-  const kind = { am, size };
-  const apps = new Lineup((account: AppAccount) =>
-    account.asks.some((ask) => isOfKind(ask, kind)) ? appRank(account) : undefined,
-  );
-  return { am, size, apps };
+function kindOf({ asks, queue }: AppAccount, scheduler: SchedulerSettings): Kind | undefined {
+  let size = asks[0]?.size;
+  if (!size) return undefined;
+  for (const ask of asks) if (!fits(size, ask.size)) size = eachMin(size, ask.size);
+  return {
+    am: asks.every(({ am }) => am),
+    size,
+    large: asks.some((ask) => isLarge(ask.size, queue, scheduler)),
+  };
 }
 
 function advance(cursor: Cursor, filter: Filter): Cursor {
@@ -64,8 +95,10 @@ function advance(cursor: Cursor, filter: Filter): Cursor {
   return cursor;
 }
 
-function firstOf(cursors: readonly Cursor[]): Ranked<AppAccount> | undefined {
-  let first: Ranked<AppAccount> | undefined;
-  for (const { head } of cursors) if (head && (!first || byRank(head, first) < 0)) first = head;
+function firstOf(cursors: readonly Cursor[]): Cursor | undefined {
+  let first: Cursor | undefined;
+  for (const cursor of cursors) {
+    if (cursor.head && (!first?.head || byRank(cursor.head, first.head) < 0)) first = cursor;
+  }
   return first;
 }

@@ -6,9 +6,9 @@ import { hasOwnMax } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../../../policy.ts";
 import { plus } from "../measure.ts";
-import type { AskerViews, ChildViews } from "../views.ts";
+import type { AppViews, ChildViews } from "../views.ts";
 import { hasRoomForAm } from "./am-share.ts";
-import type { Askers, AskKind } from "./askers.ts";
+import type { Askers, Kind } from "./askers.ts";
 import type { Demands } from "./demands.ts";
 import type { Earmarks } from "./earmarks.ts";
 import { hasQuotaFor, isLarge } from "./reserving.ts";
@@ -22,7 +22,7 @@ export interface FairState {
   readonly demands: Demands;
   readonly earmarks: Earmarks;
   readonly children: ChildViews;
-  readonly askers: AskerViews<Askers>;
+  readonly askers: AppViews<Askers>;
 }
 
 /** Whether an offer that is declined counts towards anything. */
@@ -30,7 +30,7 @@ export const delaysLocality = ({ fair }: SchedulerSettings) =>
   fair.nodeLocalityThreshold >= 0 && fair.rackLocalityThreshold >= 0;
 
 /** Whether the maxima, and the leaf's limit on AMs, have room for such an ask. */
-function withinLimits({ am, size }: AskKind, leaf: Queue): boolean {
+function withinLimits({ am, size }: Kind | Ask, leaf: Queue): boolean {
   for (let queue: Queue | undefined = leaf; queue; queue = queue.parent) {
     if (hasOwnMax(queue) && !fits(plus(queue.used, size), queue.max)) return false;
   }
@@ -119,12 +119,12 @@ export class Assigner {
   }
 
   /** False if neither this app nor a later one could use the node for such an ask, reserve it, or count a miss. */
-  private mayMatter(kind: AskKind, account: AppAccount): boolean {
+  private mayMatter(kind: Kind, account: AppAccount): boolean {
     const { cluster, starvation } = this.state;
     const hopeful =
       fits(kind.size, this.node.free) ||
       delaysLocality(cluster.scheduler) ||
-      (isLarge(kind.size, account.queue, cluster.scheduler) && starvation.anyStarvedFrom(account));
+      (kind.large && starvation.anyStarvedFrom(account));
     return hopeful && withinLimits(kind, account.queue);
   }
 

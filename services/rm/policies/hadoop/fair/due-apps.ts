@@ -1,7 +1,7 @@
 import TinyQueue from "tinyqueue";
 import type { AppAccount, Cluster, Queue } from "../../../policy.ts";
 import { Lineup } from "../../lineup.ts";
-import { AskerViews } from "../views.ts";
+import { AppViews } from "../views.ts";
 import { appRank } from "./order.ts";
 import type { Starvation } from "./starvation.ts";
 
@@ -9,7 +9,7 @@ import type { Starvation } from "./starvation.ts";
 export class DueApps {
   private readonly cluster: Cluster;
   private readonly starvation: Starvation;
-  private readonly views: AskerViews<Lineup<AppAccount>>;
+  private readonly views: AppViews<Lineup<AppAccount>>;
   private readonly resting = new TinyQueue<{ account: AppAccount; untilMs: number }>(
     [],
     (a, b) => a.untilMs - b.untilMs,
@@ -20,7 +20,7 @@ export class DueApps {
       starvation.isDue(account, cluster.now()) ? appRank(account) : undefined;
     this.cluster = cluster;
     this.starvation = starvation;
-    this.views = new AskerViews(cluster, () => new Lineup(rankOf));
+    this.views = new AppViews(cluster, () => new Lineup(rankOf));
   }
 
   accountChanged(account: AppAccount): void {

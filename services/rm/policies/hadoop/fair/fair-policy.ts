@@ -2,7 +2,7 @@ import { NOTHING } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Ask, Cluster, Node, Obstacles, Partition, Policy, Queue } from "../../../policy.ts";
 import { plus, times } from "../measure.ts";
-import { AskerViews, ChildViews } from "../views.ts";
+import { AppViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
 import { Askers } from "./askers.ts";
 import { Assigner, type FairState, isWaiting, mayUse } from "./assigner.ts";
@@ -22,14 +22,14 @@ export class FairPolicy implements Policy, FairState {
   readonly demands = new Demands();
   readonly earmarks = new Earmarks();
   readonly children: ChildViews;
-  readonly askers: AskerViews<Askers>;
+  readonly askers: AppViews<Askers>;
   private readonly appetites = new Map<Partition, Appetite>();
   private readonly preemptor: Preemptor;
 
   constructor(cluster: Cluster) {
     this.cluster = cluster;
     this.children = new ChildViews(cluster, lineUpChildren);
-    this.askers = new AskerViews(cluster, () => new Askers());
+    this.askers = new AppViews(cluster, () => new Askers(cluster.scheduler));
     this.preemptor = new Preemptor(this);
   }
 

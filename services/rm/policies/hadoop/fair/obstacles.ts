@@ -4,23 +4,30 @@ import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Blocker, Obstacles, Queue } from "../../../policy.ts";
 import { plus } from "../measure.ts";
 import { amAllowance } from "./am-share.ts";
-import { type Group, isOfKind } from "./askers.ts";
+import type { Group } from "./askers.ts";
 import type { FairState } from "./assigner.ts";
 import { isBusy } from "./preemptor.ts";
 import { isBelow } from "./shares.ts";
 
+/** The apps that wait for AMs of one size. */
+interface AmLine {
+  readonly withinLimit: ReadonlySet<AppAccount>;
+  /** What holds the others back. */
+  readonly limit: Blocker;
+}
+
 export function obstaclesIn(leaf: Queue, state: FairState): Obstacles {
-  const { groups } = state.askers.of(leaf);
-  const lines = groups.filter(({ am }) => am).map((group) => amLineOf(group, leaf));
+  const askers = state.askers.of(leaf);
+  const lines = new Map<Group | undefined, AmLine>();
+  for (const group of askers.groups) if (group.am) lines.set(group, amLineOf(group, leaf));
   return (account) => {
-    const [ask] = account.asks;
-    const line = ask?.am ? lines.find(({ group }) => isOfKind(ask, group)) : undefined;
+    const line = account.asks[0]?.am ? lines.get(askers.groupOf(account)) : undefined;
     return line && !line.withinLimit.has(account) ? line.limit : preemptionObstacle(account, state);
   };
 }
 
 /** Room for one AM is no room for those behind it. */
-function amLineOf(group: Group, leaf: Queue) {
+function amLineOf(group: Group, leaf: Queue): AmLine {
   const allowance = allowanceFor(group.size, leaf);
   const withinLimit = new Set<AppAccount>();
   let wanted = plus(leaf.amUsed, group.size);
@@ -32,7 +39,7 @@ function amLineOf(group: Group, leaf: Queue) {
   // Where vcores are what binds, a figure in memory would mislead.
   const limitMb = wanted.memory > allowance.memory ? allowance.memory : undefined;
   const limit: Blocker = { reason: "am-limit", queue: leaf, limitMb, usedMb: leaf.amUsed.memory };
-  return { group, withinLimit, limit };
+  return { withinLimit, limit };
 }
 
 /** A full cluster shrinks the allowance to nothing, and is then the cause itself. */
