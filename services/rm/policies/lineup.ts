@@ -20,9 +20,11 @@ export function compareRanks(a: Rank, b: Rank): number {
 
 export const byRank = <Item>(a: Ranked<Item>, b: Ranked<Item>): number => compareRanks(a.rank, b.rank);
 
+const MANY = 64;
+
 export class Lineup<Item> {
   /** In order. */
-  readonly entries: Ranked<Item>[] = [];
+  entries: Ranked<Item>[] = [];
   private readonly byItem = new Map<Item, Ranked<Item>>();
   readonly rankOf: (item: Item) => Rank | undefined;
 
@@ -47,6 +49,20 @@ export class Lineup<Item> {
     const entry = { item, rank };
     this.byItem.set(item, entry);
     insertSorted(this.entries, entry, byRank);
+  }
+
+  /** Moving each of many would shift the whole list each time. */
+  updateAll(items: readonly Item[]): void {
+    if (items.length < Math.max(MANY, this.entries.length / 8)) {
+      for (const item of items) this.update(item);
+      return;
+    }
+    for (const item of items) {
+      const rank = this.rankOf(item);
+      if (rank) this.byItem.set(item, { item, rank });
+      else this.byItem.delete(item);
+    }
+    this.entries = [...this.byItem.values()].sort(byRank);
   }
 
   delete(item: Item): void {

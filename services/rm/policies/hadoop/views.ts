@@ -6,7 +6,7 @@ import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
 import { type Lineup, type Rank, siblingLineup } from "../lineup.ts";
 
 export interface View<Item> {
-  update(item: Item): void;
+  updateAll(items: readonly Item[]): void;
 }
 
 /** What any rank may depend on besides the accounts. A change in it starts a view afresh. */
@@ -56,10 +56,10 @@ abstract class Views<Item, Kind extends View<Item>> {
     if (!kept?.setting.isCurrent(scheduler, queue.partition)) {
       const setting = new Setting(scheduler, queue.partition);
       kept = { view: this.open(queue), changed: new Changes(), setting };
-      for (const member of this.membersOf(queue)) kept.view.update(member);
+      kept.view.updateAll(this.membersOf(queue));
       this.kept.set(queue, kept);
     }
-    if (kept.changed.any) for (const member of kept.changed.take()) kept.view.update(member);
+    if (kept.changed.any) kept.view.updateAll(kept.changed.take());
     return kept.view;
   }
 }

@@ -46,16 +46,8 @@ export class Askers implements View<AppAccount> {
     return this.byApp.get(account);
   }
 
-  update(account: AppAccount): void {
-    const before = this.byApp.get(account);
-    const kind = kindOf(account, this.scheduler);
-    const group = kind && this.groupFor(kind);
-    group?.apps.update(account);
-    if (group === before) return;
-    if (group) this.byApp.set(account, group);
-    else this.byApp.delete(account);
-    before?.apps.delete(account);
-    if (before?.apps.entries.length === 0) remove(this.groups, before);
+  updateAll(accounts: readonly AppAccount[]): void {
+    for (const account of accounts) this.update(account);
   }
 
   /** In the leaf's order. */
@@ -65,6 +57,18 @@ export class Askers implements View<AppAccount> {
       yield first.head.item;
       advance(first, filter);
     }
+  }
+
+  private update(account: AppAccount): void {
+    const before = this.byApp.get(account);
+    const kind = kindOf(account, this.scheduler);
+    const group = kind && this.groupFor(kind);
+    group?.apps.update(account);
+    if (group === before) return;
+    if (group) this.byApp.set(account, group);
+    else this.byApp.delete(account);
+    before?.apps.delete(account);
+    if (before?.apps.entries.length === 0) remove(this.groups, before);
   }
 
   private groupFor({ am, size, large }: Kind): Group {

@@ -5,15 +5,18 @@ import { AppViews } from "../views.ts";
 import { appRank } from "./order.ts";
 import type { Starvation } from "./starvation.ts";
 
+/** Those that one round searched for. */
+interface Cohort {
+  readonly accounts: readonly AppAccount[];
+  readonly untilMs: number;
+}
+
 /** The apps that want something and are not being left alone after a search for victims, in their leaf's order. */
 export class DueApps {
   private readonly cluster: Cluster;
   private readonly starvation: Starvation;
   private readonly views: AppViews<Lineup<AppAccount>>;
-  private readonly resting = new TinyQueue<{ account: AppAccount; untilMs: number }>(
-    [],
-    (a, b) => a.untilMs - b.untilMs,
-  );
+  private readonly resting = new TinyQueue<Cohort>([], (a, b) => a.untilMs - b.untilMs);
 
   constructor(cluster: Cluster, starvation: Starvation) {
     const rankOf = (account: AppAccount) =>
@@ -27,21 +30,20 @@ export class DueApps {
     this.views.accountChanged(account);
   }
 
-  /** The attempt rests in every partition. */
-  rest(account: AppAccount, untilMs: number): void {
-    this.starvation.of(account).nextCheckMs = untilMs;
-    this.resting.push({ account, untilMs });
-    this.reconsider(account);
+  /** Their attempts rest in every partition. */
+  rest(accounts: readonly AppAccount[], untilMs: number): void {
+    this.resting.push({ accounts, untilMs });
+    for (const account of accounts) {
+      this.starvation.of(account).nextCheckMs = untilMs;
+      this.reconsider(account);
+    }
   }
 
   in(leaf: Queue): Iterable<AppAccount> {
-    for (
-      let next = this.resting.peek();
-      next && next.untilMs <= this.cluster.now();
-      next = this.resting.peek()
-    ) {
+    const nowMs = this.cluster.now();
+    for (let next = this.resting.peek(); next && next.untilMs <= nowMs; next = this.resting.peek()) {
       this.resting.pop();
-      this.reconsider(next.account);
+      for (const account of next.accounts) this.reconsider(account);
     }
     return this.views.of(leaf);
   }

@@ -3,7 +3,7 @@ import type { AppAccount, Cluster, Container, Partition, Queue } from "../../../
 import { sumOf } from "../measure.ts";
 import type { FairState } from "./assigner.ts";
 import { DueApps } from "./due-apps.ts";
-import { isNothing } from "./starvation.ts";
+import { type Hunger, isNothing } from "./starvation.ts";
 import { Victims, wantsOf } from "./victims.ts";
 
 export class Preemptor {
@@ -34,22 +34,23 @@ export class Preemptor {
         for (const account of starvation.findIn(queue, this.due.in(queue), cluster.now()))
           starved.push(account);
     }
-    starved.sort((a, b) => starvation.of(a).total.memory - starvation.of(b).total.memory);
+    if (starved.length === 0) return;
+    const { graceMs, hadoop } = cluster.preemption;
+    // Hadoop means to add four heartbeats, but reads their interval before it has been set.
+    this.due.rest(starved, cluster.now() + graceMs + hadoop.starvationCheckDelayMs);
+    const hungers = starved.map((account) => ({ account, hunger: starvation.of(account) }));
     const search = new Victims(partition, this.state);
-    for (const account of starved) this.preemptFor(account, search);
+    for (const { account, hunger } of hungers.sort((a, b) => a.hunger.totalMb - b.hunger.totalMb))
+      this.preemptFor(account, hunger, search);
   }
 
-  private preemptFor(account: AppAccount, search: Victims): void {
-    const { cluster, earmarks, starvation } = this.state;
+  private preemptFor(account: AppAccount, hunger: Hunger, search: Victims): void {
+    const { cluster, earmarks } = this.state;
     const { app, queue } = account;
-    const { graceMs, hadoop } = cluster.preemption;
-    const hunger = starvation.of(account);
-    const deadlineMs = cluster.now() + graceMs;
+    const deadlineMs = cluster.now() + cluster.preemption.graceMs;
     const reason = isNothing(hunger.fair) ? "min-share" : "guarantee";
     hunger.foundVictims = false;
-    // Hadoop means to add four heartbeats, but reads their interval before it has been set.
-    this.due.rest(account, deadlineMs + hadoop.starvationCheckDelayMs);
-    for (const want of wantsOf(account, hunger.total, cluster)) {
+    for (const want of wantsOf(account, hunger.totalMb, cluster)) {
       for (let found = 0; found < want.count; found++) {
         const victims = search.for(want);
         if (!victims?.[0]) break;

@@ -3,7 +3,7 @@ import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.
 import type { Attempt } from "../../../apps/attempt.ts";
 import type { App, AppAccount, Queue } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
-import { eachMin, plus, remainder, times } from "../measure.ts";
+import { eachMin, remainder, times } from "../measure.ts";
 import { queueDemand } from "./order.ts";
 import { type AppShares, isBelow, measureIn } from "./shares.ts";
 
@@ -24,8 +24,8 @@ export class Hunger {
     this.satisfiedAtMs = attempt?.startedMs ?? submittedMs;
   }
 
-  get total(): Resource {
-    return plus(this.fair, this.min);
+  get totalMb(): number {
+    return this.fair.memory + this.min.memory;
   }
 }
 
@@ -83,7 +83,7 @@ export class Starvation {
       const amount = this.checkFairShare(account, nowMs);
       if (isNothing(amount)) break;
       starved.add(account);
-      shortfall = remainder(shortfall, amount);
+      if (!isNothing(shortfall)) shortfall = remainder(shortfall, amount);
     }
     this.forgetMinShares(leaf, nowMs);
     for (const account of due) {

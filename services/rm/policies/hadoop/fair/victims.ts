@@ -16,9 +16,9 @@ export interface Want {
 }
 
 /** The containers that the starvation pays for. One larger than the starvation preempts nothing. */
-export function wantsOf({ asks, queue }: AppAccount, starvation: Resource, cluster: Cluster): Want[] {
+export function wantsOf({ asks, queue }: AppAccount, starvationMb: number, cluster: Cluster): Want[] {
   const wants: Want[] = [];
-  let leftMb = starvation.memory;
+  let leftMb = starvationMb;
   for (const ask of asks) {
     if (ask.size.memory > leftMb) continue;
     for (const row of rowsOf(ask, queue.partition, cluster)) {
