@@ -4,7 +4,7 @@ import type { App } from "./apps/app.ts";
 import type { AppAccount, Queue } from "./ledger/account.ts";
 import type { Ask } from "./ledger/ask.ts";
 import { appLimitOn, maxLimitOn } from "./limits.ts";
-import type { Blocker, Cluster, Obstacles, Policy } from "./policy.ts";
+import type { Blocker, Cluster, Policy, Waits } from "./policy.ts";
 
 export function logBlocker(context: Context, app: App, { reason, queue, limitMb, usedMb }: Blocker): void {
   if (app.blockedBy === reason) return;
@@ -12,7 +12,7 @@ export function logBlocker(context: Context, app: App, { reason, queue, limitMb,
   context.emit({ type: "blocked", app: app.id, reason, queue: queue.path, limitMb, usedMb });
 }
 
-const asExplained: Obstacles = ({ app }) => app.explanation;
+const asExplained = ({ app }: AppAccount) => app.explanation;
 
 /** Covers each admitted app whose first ask every node has had the chance to serve. */
 export function logWaits(cluster: Cluster, policy: Policy, context: Context): void {
@@ -21,21 +21,21 @@ export function logWaits(cluster: Cluster, policy: Policy, context: Context): vo
     if (queue.pending.count === 0) return;
     queue.children.forEach(visit);
     if (!queue.spec.leaf) return;
-    const obstacleOf = policy.obstaclesIn?.(queue) ?? asExplained;
-    for (const account of queue.askers) {
+    const waits = policy.waitsIn?.(queue) ?? { accounts: queue.askers, obstacleOf: asExplained };
+    for (const account of waits.accounts) {
       const ask = account.asks[0];
       if (ask && ask.sinceMs < askedByMs)
-        logBlocker(context, account.app, blockerOf(ask, account, cluster, obstacleOf));
+        logBlocker(context, account.app, blockerOf(ask, account, cluster, waits));
     }
   };
   for (const { root } of cluster.partitions.values()) visit(root);
 }
 
-function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster, obstacleOf: Obstacles): Blocker {
+function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster, waits: Waits): Blocker {
   const { queue } = account;
   if (queue.partition.nodes.size === 0) return { reason: "no-node", queue };
   if (ask.holds.some(({ kind }) => kind === "claim")) return { reason: "awaiting-victims", queue };
-  const blocker = appLimitOn(account, cluster) ?? maxLimitOn(queue, ask.size) ?? obstacleOf(account);
+  const blocker = appLimitOn(account, cluster) ?? maxLimitOn(queue, ask.size) ?? waits.obstacleOf(account);
   if (blocker) return blocker;
   const { total, root } = queue.partition;
   if (ask.places.size > 0 && total.memory - root.used.memory >= ask.size.memory)

@@ -27,8 +27,8 @@ export interface Policy extends ShareRules {
   round(): void;
   /** The default is the preemption interval. */
   readonly intervalMs?: number;
-  /** Why each of the leaf's apps waits now, for a policy that would sooner be asked than call `explain`. */
-  obstaclesIn?(leaf: Queue): Obstacles;
+  /** For a policy that would sooner be asked why the leaf's apps wait than call `explain`. */
+  waitsIn?(leaf: Queue): Waits;
   /** What keeps an app from starting, given the AMs already admitted. The default is `amLimitOn`. */
   amLimit?(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined;
   /** An AM has changed the ask's rows. A hold that the ask no longer needs is the policy's to drop. */
@@ -58,7 +58,12 @@ export interface Blocker {
   readonly usedMb?: number;
 }
 
-export type Obstacles = (account: AppAccount) => Blocker | undefined;
+export interface Waits {
+  /** Every app whose reason may have changed. */
+  readonly accounts: Iterable<AppAccount>;
+  /** Asked only if no limit holds the app back. The answer is logged. */
+  obstacleOf(account: AppAccount): Blocker | undefined;
+}
 
 export interface Cluster {
   /** A refresh replaces these two, so read them afresh. */

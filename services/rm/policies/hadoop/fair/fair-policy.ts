@@ -1,6 +1,6 @@
 import { NOTHING } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount, Ask, Cluster, Node, Obstacles, Partition, Policy, Queue } from "../../../policy.ts";
+import type { AppAccount, Ask, Cluster, Node, Partition, Policy, Queue, Waits } from "../../../policy.ts";
 import { plus, times } from "../measure.ts";
 import { AppViews, ChildViews } from "../views.ts";
 import { Appetite } from "./appetite.ts";
@@ -8,7 +8,7 @@ import { Askers } from "./askers.ts";
 import { Assigner, type FairState, isWaiting, mayUse } from "./assigner.ts";
 import { Demands } from "./demands.ts";
 import { type Earmark, Earmarks } from "./earmarks.ts";
-import { obstaclesIn } from "./obstacles.ts";
+import { Obstacles } from "./obstacles.ts";
 import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
 import { AppShares } from "./shares.ts";
@@ -24,6 +24,7 @@ export class FairPolicy implements Policy, FairState {
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
   private readonly appetites = new Map<Partition, Appetite>();
+  private readonly obstacles = new Obstacles(this);
   private readonly preemptor: Preemptor;
 
   constructor(cluster: Cluster) {
@@ -76,8 +77,8 @@ export class FairPolicy implements Policy, FairState {
     this.preemptor.round();
   }
 
-  obstaclesIn(leaf: Queue): Obstacles {
-    return obstaclesIn(leaf, this);
+  waitsIn(leaf: Queue): Waits {
+    return this.obstacles.waitsIn(leaf);
   }
 
   accountChanged(account: AppAccount): void {
@@ -85,6 +86,7 @@ export class FairPolicy implements Policy, FairState {
     this.starvation.accountChanged(account);
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
+    this.obstacles.accountChanged(account);
     this.demands.accountChanged(account);
     this.preemptor.due.accountChanged(account);
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);

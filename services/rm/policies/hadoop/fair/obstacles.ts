@@ -1,7 +1,7 @@
 /** Why a fair-scheduler app waits, for `usurp explain`. The RM adds the queues' maxima itself. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount, Blocker, Obstacles, Queue } from "../../../policy.ts";
+import type { AppAccount, Blocker, Queue, Waits } from "../../../policy.ts";
 import { plus } from "../measure.ts";
 import { amAllowance } from "./am-share.ts";
 import type { Group } from "./askers.ts";
@@ -16,14 +16,43 @@ interface AmLine {
   readonly limit: Blocker;
 }
 
-export function obstaclesIn(leaf: Queue, state: FairState): Obstacles {
-  const askers = state.askers.of(leaf);
-  const lines = new Map<Group | undefined, AmLine>();
-  for (const group of askers.groups) if (group.am) lines.set(group, amLineOf(group, leaf));
-  return (account) => {
-    const line = account.asks[0]?.am ? lines.get(askers.groupOf(account)) : undefined;
-    return line && !line.withinLimit.has(account) ? line.limit : preemptionObstacle(account, state);
-  };
+/** Most of a backlog waits behind the AM limit, and is not looked at again until it nears the head of the line. */
+export class Obstacles {
+  private readonly state: FairState;
+  /** By leaf, the other apps that may want something. */
+  private readonly watched = new Map<Queue, Set<AppAccount>>();
+
+  constructor(state: FairState) {
+    this.state = state;
+  }
+
+  accountChanged(account: AppAccount): void {
+    const accounts = this.watchedIn(account.queue);
+    if (account.app.admitted) accounts.add(account);
+    else accounts.delete(account);
+  }
+
+  waitsIn(leaf: Queue): Waits {
+    const askers = this.state.askers.of(leaf);
+    const accounts = this.watchedIn(leaf);
+    for (const account of accounts) if (account.asks.length === 0) accounts.delete(account);
+    const lines = new Map<Group | undefined, AmLine>();
+    for (const group of askers.groups) if (group.am) lines.set(group, amLineOf(group, leaf));
+    for (const { withinLimit } of lines.values()) for (const account of withinLimit) accounts.add(account);
+    const obstacleOf = (account: AppAccount) => {
+      const line = account.asks[0]?.am ? lines.get(askers.groupOf(account)) : undefined;
+      if (!line || line.withinLimit.has(account)) return preemptionObstacle(account, this.state);
+      accounts.delete(account);
+      return line.limit;
+    };
+    return { accounts, obstacleOf };
+  }
+
+  private watchedIn(leaf: Queue): Set<AppAccount> {
+    const accounts = this.watched.get(leaf) ?? new Set();
+    this.watched.set(leaf, accounts);
+    return accounts;
+  }
 }
 
 /** Room for one AM is no room for those behind it. */

@@ -72,6 +72,27 @@ test("preemption restores only the threshold's part of the fair share", async ()
   expect(gb("claimant")).toBe(25);
 });
 
+test("under sizeBasedWeight, an app's share follows its demand", async () => {
+  const { summary } = await run({
+    until: "3m",
+    scheduler: fair({ a: { ...eager, sizeBasedWeight: true } }),
+    apps: [holder(), unmanaged("grower", "a", "20s", [forever(1), forever(3000, { at: "60s" })])],
+  });
+  // The weights are log2 of 3,001 GB and of 100 GB, in MB: 21.6 and 16.6.
+  expect(summary.jobs.grower.usedMb / 1024).toBe(56);
+});
+
+test("an app with asks of two sizes gets the one that fits, and reserves for the other", async () => {
+  const sizes = [forever(1, { memory: "1GB", priority: 1 }), forever(1, { memory: "6GB", priority: 2 })];
+  const { gb, all } = await run({
+    cluster: { nodes: "1x10GB" },
+    scheduler: fair({ a: {}, b: { timeouts: "never" } }),
+    apps: [holder(8), unmanaged("mixed", "b", "20s", sizes)],
+  });
+  expect(gb("mixed")).toBe(1);
+  expect(all({ type: "hold", state: "placed" })).toMatchObject([{ memory: 6144 }]);
+});
+
 test("a marked container dies even if the demand has gone", async () => {
   const { kills, gb } = await run({
     scheduler: fair({ a: {}, b: eager }),
