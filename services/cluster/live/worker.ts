@@ -140,7 +140,7 @@ export class Worker {
       case "resume":
         return host.edge(order.address)?.[order.do]();
       case "network":
-        host.network.rules = order.rules;
+        host.network.enforce(order.rules);
         return;
       case "triggers":
         host.triggers.armed = order.armed;

@@ -111,7 +111,7 @@ export class Edge<A extends Actor = Actor> implements SteppingContext {
     if (this.ended) return;
     const host = this.#host;
     const recorded = !this.#standby && (host.recordMessages || host.isOutside(message.from));
-    if (recorded || host.network.rules.length > 0) this.#receiveOverLink(message, recorded);
+    if (recorded || host.network.faulty) this.#receiveOverLink(message, recorded);
     else this.#accept(message);
   }
 

@@ -20,7 +20,7 @@ export class Link {
 
   arrivals(from: Address, to: Address, { kind, call }: Pick<Passage, "kind" | "call">): Arrivals {
     const { network } = this.#host;
-    if (network.rules.length === 0) return UNTOUCHED;
+    if (!network.faulty) return UNTOUCHED;
     const nowMs = this.#host.now();
     if (nowMs !== this.#drawnAtMs) this.#draws = 0;
     this.#drawnAtMs = nowMs;

@@ -1,6 +1,8 @@
 /** Partitions and network faults: what becomes of a message between two addresses. */
 import { type Address, RUNNER } from "../../protocol/ids.ts";
+import { NONE } from "../../protocol/lists.ts";
 import { fraction, mix, mixText } from "../random.ts";
+import { RuleBook } from "./rule-book.ts";
 
 /** The peer that the journal and the store are, as far as rules go. */
 export const STORE = "store";
@@ -40,7 +42,8 @@ export type Arrivals = readonly number[];
 export const UNTOUCHED: Arrivals = [0];
 
 export class Network {
-  rules: readonly NetworkRule[] = [];
+  /** Undefined while there are no rules. */
+  #book: RuleBook | undefined;
   readonly #seed: number;
   readonly #uses = new Map<number, number>();
 
@@ -48,20 +51,32 @@ export class Network {
     this.#seed = mix(1, seed);
   }
 
+  get faulty(): boolean {
+    return this.#book !== undefined;
+  }
+
+  enforce(rules: readonly NetworkRule[]): void {
+    this.#book = rules.length > 0 ? new RuleBook(rules) : undefined;
+  }
+
   /** Whether any rule covers either direction of a link. */
   touches(one: Address, other: Address): boolean {
-    return this.rules.some((rule) => covers(rule, one, other) || covers(rule, other, one));
+    return this.#covering(one, other).length > 0 || this.#covering(other, one).length > 0;
   }
 
   /** `draw` counts the draws made at this end in this millisecond, and is called only if a rule applies. */
   arrivals(passage: Passage, nowMs: number, draw: () => number): Arrivals {
     let arrivals = UNTOUCHED;
-    for (const rule of this.rules) {
+    for (const rule of this.#covering(passage.from, passage.to)) {
       if (!applies(rule, passage) || this.#isSpent(rule)) continue;
       const link = mixText(mixText(this.#seed, passage.from), passage.to);
       arrivals = disturb(arrivals, rule, mix(mix(link, nowMs), draw()));
     }
     return arrivals;
+  }
+
+  #covering(from: Address, to: Address): readonly NetworkRule[] {
+    return this.#book && from !== RUNNER && to !== RUNNER ? this.#book.covering(from, to) : NONE;
   }
 
   #isSpent({ id, times }: NetworkRule): boolean {
@@ -79,21 +94,6 @@ function disturb(arrivals: Arrivals, rule: NetworkRule, hash: number): Arrivals 
   return copies.map((delayMs, copy) => delayMs + rule.delayMs + Math.floor(chance(2 + copy) * rule.jitterMs));
 }
 
-function applies(rule: NetworkRule, { from, to, kind, call }: Passage): boolean {
-  return (rule.call ?? call) === call && (rule.only ?? kind) === kind && covers(rule, from, to);
-}
-
-function covers(rule: NetworkRule, from: Address, to: Address): boolean {
-  if (from === RUNNER || to === RUNNER) return false;
-  return (rule.oneWay !== "in" && joins(rule, from, to)) || (rule.oneWay !== "out" && joins(rule, to, from));
-}
-
-function joins({ targets, peers }: NetworkRule, target: Address, peer: Address): boolean {
-  return includes(targets, target) && (peers === "others" ? !includes(targets, peer) : includes(peers, peer));
-}
-
-function includes(patterns: readonly AddressPattern[], address: Address): boolean {
-  return patterns.some((pattern) =>
-    pattern.endsWith("*") ? address.startsWith(pattern.slice(0, -1)) : pattern === address,
-  );
+function applies(rule: NetworkRule, { kind, call }: Passage): boolean {
+  return (rule.call ?? call) === call && (rule.only ?? kind) === kind;
 }

@@ -100,7 +100,7 @@ export class Simulation {
   }
 
   setNetwork(rules: readonly NetworkRule[]): void {
-    this.#host.network.rules = rules;
+    this.#host.network.enforce(rules);
     this.#forgetListeners();
   }
 
