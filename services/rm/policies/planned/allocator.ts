@@ -104,8 +104,9 @@ export class Pass {
     if (queueAtMax(queue, minAllocation)) return true;
     const [first] = this.#gatherers;
     if (!first || !queue.spec.leaf) return false;
+    if (this.#gatherers.some(({ account }) => account?.queue === queue))
+      return !contested(queue, this.#cluster);
     const owner = first.account?.queue;
-    if (owner === queue) return !contested(queue, this.#cluster);
     let branch = queue;
     while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;
     return !withinGuarantee(branch, minAllocation);

@@ -60,8 +60,9 @@ export function isBelow(queue: Queue | undefined, ancestor: Queue): boolean {
 
 /** Whether the ask wants one more container on this very host than it has claims for there. */
 export function wantsHost(ask: Ask, node: Node): boolean {
-  const claims = node.holds.filter((hold) => hold.ask === ask && isClaim(hold));
-  return claims.length < (ask.places.get(node.id)?.count ?? 0);
+  let wanted = ask.places.get(node.id)?.count ?? 0;
+  for (const hold of node.holds) if (hold.ask === ask && isClaim(hold)) wanted--;
+  return wanted > 0;
 }
 
 /** Whether no node will do but the hosts that the ask names. */

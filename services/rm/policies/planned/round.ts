@@ -8,6 +8,7 @@ import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
 import { Failures } from "./failures.ts";
+import { NamedHosts } from "./named-hosts.ts";
 import type { Order } from "./order.ts";
 import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
 import { Search, type Solution } from "./search.ts";
@@ -27,6 +28,7 @@ export class Round {
   readonly #order: Order;
   readonly #donors: Donors;
   readonly #sites: Sites;
+  readonly #hosts: NamedHosts;
   readonly #steps: Step[] = [];
   readonly #pencilled: Hold[] = [];
   readonly #free: Vacancies;
@@ -44,6 +46,7 @@ export class Round {
     this.#order = order;
     this.#donors = new Donors(cluster, partition.root);
     this.#sites = new Sites(this.#donors);
+    this.#hosts = new NamedHosts(cluster);
     this.#failures = new Failures(cluster);
     const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
     const roomy = [...partition.nodes].filter((node) => fits(cluster.scheduler.minAllocation, roomNow(node)));
@@ -150,6 +153,7 @@ export class Round {
     const scope = this.#failures.scopeFor(asker);
     if (!scope) return undefined;
     const solution = new Search(asker, this.#donors, this.#sites, this.#cluster).run(
+      this.#hosts,
       scope,
       this.#free.firstFor(asker.ask),
     );

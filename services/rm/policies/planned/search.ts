@@ -3,7 +3,8 @@ import type { Cluster, Container, Node, Queue } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import { type Candidate, inListOrder } from "./candidate.ts";
 import type { Donors } from "./donors.ts";
-import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater, wantsHost } from "./room.ts";
+import type { NamedHosts } from "./named-hosts.ts";
+import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater } from "./room.ts";
 import type { Site, Sites } from "./sites.ts";
 import { plainTakes, type Take, Taking } from "./taking.ts";
 
@@ -48,11 +49,11 @@ export class Search {
     this.#full = queueAtMaxLater(asker.account.queue, asker.ask.size);
   }
 
-  /** Tries the nodes of the candidates below `scope`, and `withRoom`, where only a maximum stands in the way. */
-  run(scope: Queue, withRoom: Node | undefined): Solution | undefined {
+  /** Tries named hosts, the nodes of the candidates below `scope`, and `withRoom`, where only a maximum is in the way. */
+  run(hosts: NamedHosts, scope: Queue, withRoom: Node | undefined): Solution | undefined {
     const { ask } = this.#asker;
     if (this.#full) this.#listForHeadroom();
-    if (ask.places.size > 0) this.#considerNamedHosts();
+    if (ask.places.size > 0) this.#considerNamedHosts(hosts);
     if (this.#found > 0 || onlyNamedHosts(ask, this.#cluster)) return this.#best;
 
     this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), ask.size);
@@ -70,13 +71,11 @@ export class Search {
     }
   }
 
-  #considerNamedHosts(): void {
-    const { ask, account } = this.#asker;
-    for (const name of ask.places.keys()) {
-      const node = this.#cluster.node(name);
-      if (node?.partition === account.queue.partition && wantsHost(ask, node)) this.#consider(node);
-      if (this.#seenEnough) break;
-    }
+  #considerNamedHosts(hosts: NamedHosts): void {
+    hosts.walk(this.#asker.ask, (node) => {
+      this.#consider(node);
+      return this.#seenEnough;
+    });
   }
 
   #endsAt(candidate: Container): boolean {
