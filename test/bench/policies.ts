@@ -1,6 +1,8 @@
 /** How fast each policy is. */
+import { tuneV8 } from "../../services/cluster/tune-v8.ts";
 import { scenarioFile, timed } from "./command.ts";
 import { FB_2009 } from "./inputs.ts";
+import { ODD_WORKLOADS } from "./odd-workloads.ts";
 import { FULL_SIZE, SHAPES, timeRounds } from "./round.ts";
 import { printTable, whole } from "./table.ts";
 
@@ -22,10 +24,14 @@ function crowd({ nodes = 100, queues = 20, apps = 200, tasks = 50, overS = 600 }
 }
 
 const SETTINGS = {
-  planned: [],
+  "planned, capacity": [],
+  "planned, fair": ["scheduler.type=fair"],
   "hadoop, capacity": ["policy=hadoop"],
   "hadoop, fair": ["policy=hadoop", "scheduler.type=fair"],
 };
+
+const secondsOf = async (input, settings) =>
+  (await timed(["sim", ...input, ...settings.flatMap((one) => ["--set", one])])).seconds;
 
 export async function policies() {
   const ofCrowd = (size) => [scenarioFile(crowd(size))];
@@ -48,15 +54,29 @@ export async function policies() {
   for (const [name, input] of Object.entries(inputs)) {
     const row = [name];
     for (const settings of Object.values(SETTINGS)) {
-      const { seconds } = await timed(["sim", ...input, ...settings.flatMap((one) => ["--set", one])]);
-      row.push(`${seconds.toFixed(1)} s`);
+      row.push(`${(await secondsOf(input, settings)).toFixed(1)} s`);
     }
     rows.push(row);
   }
   printTable("Each policy, through usurp sim", ["Input", ...Object.keys(SETTINGS)], rows);
 }
 
+export async function oddWorkloads() {
+  const rows = [];
+  for (const [name, make] of Object.entries(ODD_WORKLOADS)) {
+    const [usual, large] = [1, 10].map((scale) => scenarioFile(make(scale)));
+    const row = [name];
+    for (const settings of Object.values(SETTINGS)) {
+      const [before, after] = [await secondsOf([usual], settings), await secondsOf([large], settings)];
+      row.push(`${after.toFixed(1)} s, ${(after / before).toFixed(1)}×`);
+    }
+    rows.push(row);
+  }
+  printTable("Odd workloads at ten times the size", ["Workload", ...Object.keys(SETTINGS)], rows);
+}
+
 export function roundShapes() {
+  tuneV8();
   const rows = Object.entries(SHAPES).map(([name, shape]) => {
     const { served, firstMs, standingMs, killingMs, beatsMs } = timeRounds(shape);
     return [name, ...[served, firstMs, standingMs, killingMs, beatsMs].map(whole)];
