@@ -4,7 +4,7 @@ import type { SchedulerSettings } from "../../shared/scenario/model.ts";
 import type { App } from "./apps/app.ts";
 import type { Account, AppAccount, Queue, User } from "./ledger/account.ts";
 import { ROUNDING_ERROR } from "./ledger/tally.ts";
-import type { AdmittedAms, Blocker, Cluster } from "./policy.ts";
+import type { AdmittedAms, Blocker, Cluster, Partition } from "./policy.ts";
 
 type Dimension = keyof Resource;
 
@@ -61,18 +61,43 @@ export function userLimit(user: User, minAllocation: Resource, among: "active" |
     const other = leaf.users.get(name);
     if (other && (among === "all" || other.pending.count > 0)) weights += given - 1;
   }
-  const unlimited = userLimitFactor === Infinity || leaf.guarantee.memory === 0;
-  return byDimension((dimension) => {
-    const step = minAllocation[dimension];
-    const guarantee = Math.max(Math.floor(leaf.guarantee[dimension] + ROUNDING_ERROR), step);
-    const consumed = charged(leaf, dimension);
-    const current = consumed < guarantee ? guarantee : consumed + step;
-    const shared = among === "active" ? leaf.activeUsers[dimension] + step : current;
-    const even = Math.ceil(shared / (weights || 1) - ROUNDING_ERROR);
-    const floor = Math.ceil((current * minUserLimitPercent) / 100);
-    const cap = unlimited ? leaf.max[dimension] : Math.floor(guarantee * userLimitFactor);
-    return roundDown(roundUp(Math.min(Math.max(even, floor), cap), step) * weight, step);
+  const { partition, activeUsers, guarantee } = leaf;
+  const larger = (a: Resource, b: Resource) => (outweighs(b, a, partition) ? b : a);
+  const assured = larger(
+    byDimension((of) => Math.floor(guarantee[of] + ROUNDING_ERROR)),
+    minAllocation,
+  );
+  const consumed = consumedBy(leaf, minAllocation);
+  const current = outweighs(assured, consumed, partition)
+    ? assured
+    : byDimension((of) => consumed[of] + minAllocation[of]);
+  const even = byDimension((of) => {
+    const shared = among === "active" ? activeUsers[of] + minAllocation[of] : current[of];
+    return Math.ceil(shared / (weights || 1) - ROUNDING_ERROR);
   });
+  const floor = byDimension((of) => Math.ceil((current[of] * minUserLimitPercent) / 100));
+  const unlimited = userLimitFactor === Infinity || guarantee.memory === 0;
+  const cap = unlimited ? leaf.max : byDimension((of) => Math.floor(assured[of] * userLimitFactor));
+  const uncapped = larger(even, floor);
+  const limit = outweighs(uncapped, cap, partition) ? cap : uncapped;
+  return byDimension((of) => roundDown(roundUp(limit[of], minAllocation[of]) * weight, minAllocation[of]));
+}
+
+/** By memory, or by the larger share of the partition and then by the other. */
+function outweighs(a: Resource, b: Resource, partition: Partition): boolean {
+  const gap = partition.measure(a.memory, a.vcores) - partition.measure(b.memory, b.vcores);
+  if (!partition.dominant || Math.abs(gap) > ROUNDING_ERROR) return gap > 0;
+  const { memory, vcores } = partition.total;
+  return (a.memory - b.memory) * vcores + (a.vcores - b.vcores) * memory > 0;
+}
+
+/** Where vcores count, a leaf is taken to use as much of each resource as of its dominant one. */
+function consumedBy(leaf: Queue, minAllocation: Resource): Resource {
+  const { partition } = leaf;
+  const use = byDimension((of) => charged(leaf, of));
+  if (!partition.dominant || partition.total.memory === 0) return use;
+  const share = partition.measure(use.memory, use.vcores) / partition.total.memory;
+  return byDimension((of) => roundUp(partition.total[of] * share, minAllocation[of]));
 }
 
 /** The user's limit, if they are past it. */

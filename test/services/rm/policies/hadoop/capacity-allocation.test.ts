@@ -97,3 +97,14 @@ test("YARN-5731: a reservation on the only node with room keeps an AM from start
   expect(kills).toEqual([]);
   expect(summary.counts.stall).toBeGreaterThan(0);
 });
+
+test("under dominant resources, a user limit has the cluster's shape and not that of the use", async () => {
+  const app = (user) => unmanaged(user, "a", "1s", [forever(30, { vcores: 4 })], { user });
+  const { all } = await run({
+    cluster: { nodes: [{ count: 5, memory: "20GB", vcores: 20 }] },
+    scheduler: { resources: "dominant", queues: { a: { minUserLimitPercent: 50 }, b: {} } },
+    apps: [app("ann"), app("bob")],
+  });
+  // They use all the vcores and only 25 GB, which counts as all the memory too.
+  expect(all({ type: "blocked", reason: "user-limit" }).at(-1).limitMb).toBe(51 * 1024);
+});
