@@ -7,6 +7,7 @@ import { Ledger } from "../../services/rm/ledger/ledger.ts";
 import { Node } from "../../services/rm/ledger/node.ts";
 import { hadoopPolicy } from "../../services/rm/policies/hadoop/index.ts";
 import { Scheduling } from "../../services/rm/scheduling.ts";
+import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 
 export class FairCluster {
   nowMs = 0;
@@ -78,6 +79,7 @@ export class FairCluster {
 
   /** Victims die at once, whatever the wait. */
   #kill(container) {
+    container.status = { exitStatus: ExitStatus.PREEMPTED };
     this.ledger.mark(container, undefined);
     this.ledger.removeContainer(container);
     this.ledger.vacate(container);
