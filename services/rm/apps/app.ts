@@ -8,7 +8,7 @@ import type { Container } from "../ledger/container.ts";
 import type { Node } from "../ledger/node.ts";
 import { Tally } from "../ledger/tally.ts";
 import type { Blocker } from "../policy.ts";
-import type { Attempt } from "./attempt.ts";
+import type { Attempt, AttemptReport } from "./attempt.ts";
 import { Mailbox } from "./mailbox.ts";
 import { Usage } from "./usage.ts";
 
@@ -52,7 +52,7 @@ export class App {
   /** Absent between attempts. */
   attempt: Attempt | undefined;
   mailbox = new Mailbox();
-  readonly attempts: Attempt[] = [];
+  readonly endedAttempts: AttemptReport[] = [];
   /** Attempts that ended through the app's own fault. */
   failures = 0;
   /** Past the limits on running apps and on AMs. Until then its demand is not in the ledger. */

@@ -2,6 +2,7 @@ import { attemptId, containerId, containerIdPrefix } from "../../../shared/proto
 import type { AttemptState } from "../../../shared/protocol/lifecycles/attempt.ts";
 import type { ReplyBody } from "../../../shared/protocol/messages.ts";
 import type { Container as Grant } from "../../../shared/protocol/records.ts";
+import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
 import type { Ask } from "../ledger/ask.ts";
 import type { Container } from "../ledger/container.ts";
 import type { App } from "./app.ts";
@@ -13,6 +14,8 @@ export interface AttemptRecord {
   readonly container: Grant | undefined;
   readonly ended: boolean;
 }
+
+export type AttemptReport = ApplicationReport["attempts"][number];
 
 export class Attempt {
   readonly id: string;
@@ -40,6 +43,11 @@ export class Attempt {
     this.app = app;
     this.number = number;
     this.#containerPrefix = containerIdPrefix(app.id, number, epoch);
+  }
+
+  get report(): AttemptReport {
+    const { id: attemptId, state, amGrant, startedMs, endedMs } = this;
+    return { attemptId, state, containerId: amGrant?.id, nodeId: amGrant?.nodeId, startedMs, endedMs };
   }
 
   get registered(): boolean {

@@ -50,7 +50,6 @@ export class Attempts {
   #open(app: App, number: number): Attempt {
     const attempt = new Attempt(app, number, this.#rm.epoch, this.#rm.context.now());
     app.attempt = attempt;
-    app.attempts.push(attempt);
     this.#byId.set(attempt.id, attempt);
     return attempt;
   }
@@ -148,6 +147,7 @@ export class Attempts {
     if (attempt.launch !== undefined) caller.abandon(attempt.launch);
     withdrawAsks(this.#rm, attempt);
     this.step(attempt, event, exit);
+    attempt.app.endedAttempts.push(attempt.report);
   }
 
   #endContainers(app: App, keepRunning: boolean): void {

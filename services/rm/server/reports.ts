@@ -36,8 +36,8 @@ export function shownState({ state, launchedMs }: App): AppState {
 /** So that a page of reports fits in one message. */
 const MOST_ASKS_SHOWN = 10;
 
-function openAsks({ attempts }: App): ResourceRequest[] {
-  const open = [...(attempts.at(-1)?.asks.values() ?? [])].filter(({ count }) => count > 0);
+function openAsks({ attempt }: App): ResourceRequest[] {
+  const open = [...(attempt?.asks.values() ?? [])].filter(({ count }) => count > 0);
   return open.slice(0, MOST_ASKS_SHOWN).map(({ priority, requestId, size, count, relaxed, label }) => ({
     priority,
     allocationRequestId: requestId,
@@ -82,14 +82,7 @@ export function appReport(app: App, nowMs: number): ApplicationReport {
       ams,
       ...preemptedSpent.inSeconds,
     },
-    attempts: app.attempts.map(({ id, state, amGrant, startedMs, endedMs }) => ({
-      attemptId: id,
-      state,
-      containerId: amGrant?.id,
-      nodeId: amGrant?.nodeId,
-      startedMs,
-      endedMs,
-    })),
+    attempts: [...app.endedAttempts, ...(app.attempt ? [app.attempt.report] : [])],
   };
 }
 

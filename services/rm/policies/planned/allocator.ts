@@ -53,7 +53,11 @@ export class Pass {
   }
 
   #serveAsks(): void {
-    const turns = this.#order.turns(this.#node.partition, (queue) => this.#shutOut(queue));
+    const turns = this.#order.turns(
+      this.#node.partition,
+      (queue) => this.#shutOut(queue),
+      (ask) => this.#boundElsewhere(ask),
+    );
     const { minAllocation } = this.#cluster.scheduler;
     for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) {
       this.#consider(ask);
@@ -110,6 +114,13 @@ export class Pass {
     let branch = queue;
     while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;
     return !withinGuarantee(branch, minAllocation);
+  }
+
+  /** Such an ask gets no turn here, since a turn has each level above it ranked again. */
+  #boundElsewhere(ask: Ask): boolean {
+    const bound = !ask.relaxed && !ask.localityOn(this.#node);
+    this.sawAsk ||= bound;
+    return bound;
   }
 
   #consider(ask: Ask): void {

@@ -3,7 +3,7 @@ import { Changes } from "../../../../shared/changes.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
-import type { Cluster, Partition } from "../../policy.ts";
+import type { Ask, Cluster, Partition } from "../../policy.ts";
 import { Lineup, priorityOf, type Rank, siblingLineup } from "../lineup.ts";
 import { HAIR, sharesOut, standing, standingInLeaf, standingOnMinimum } from "./standing.ts";
 import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts";
@@ -34,8 +34,6 @@ export function anyWithinFrom(account: Account, size: Resource): boolean {
 }
 
 const rankApp = (account: AppAccount) => (wants(account) ? rankOf(account, 0) : undefined);
-const turnsOfApp = (account: AppAccount) => new AppTurns(account);
-const turnsIfWanting = (account: AppAccount) => (wants(account) ? new AppTurns(account) : undefined);
 
 /** A leaf's apps of one priority that want something, by user. The user with the oldest app wins a tie. */
 class Tier {
@@ -61,7 +59,7 @@ class Tier {
     this.#users.update(user);
   }
 
-  turns(): Turns {
+  turns(turnsOfApp: (account: AppAccount) => Turns): Turns {
     return new Interleaved(
       this.#users,
       (user) => new Interleaved(this.#apps.get(user) as Lineup<AppAccount>, turnsOfApp),
@@ -129,13 +127,15 @@ export class Order {
     this.#changed.add(account);
   }
 
-  /** Level by level. `skip` is asked before every turn of a queue. It ends any earlier walk. */
-  turns(partition: Partition, skip: (queue: Queue) => boolean): Turns {
+  /** Level by level. `skip` is asked before every turn of a queue, and `passOver` of an ask. It ends any earlier walk. */
+  turns(partition: Partition, skip: (queue: Queue) => boolean, passOver?: (ask: Ask) => boolean): Turns {
     const lineups = this.#caughtUp(partition);
+    const ofApp = (account: AppAccount) => new AppTurns(account, passOver);
     const open = (queue: Queue): Turns => {
       if (!queue.spec.leaf) return new Interleaved(lineups.childrenOf(queue), open, skip);
-      if (!sharesOut(queue, this.#cluster)) return new InSequence(queue.askers, turnsIfWanting);
-      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns());
+      if (!sharesOut(queue, this.#cluster))
+        return new InSequence(queue.askers, (account) => (wants(account) ? ofApp(account) : undefined));
+      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns(ofApp));
     };
     return open(partition.root);
   }

@@ -17,10 +17,12 @@ const unclaimed = (ask: Ask) => ask.count - ask.held;
 
 export class AppTurns implements Turns {
   readonly #asks: readonly Ask[];
+  readonly #passOver: ((ask: Ask) => boolean) | undefined;
   #index = 0;
   #unclaimedBefore = Infinity;
 
-  constructor({ app, asks }: AppAccount) {
+  constructor({ app, asks }: AppAccount, passOver: ((ask: Ask) => boolean) | undefined) {
+    this.#passOver = passOver;
     // An app that is about to lose its AM asks for nothing.
     this.#asks = app.attempt?.amContainer?.notice ? [] : asks.slice();
   }
@@ -29,7 +31,7 @@ export class AppTurns implements Turns {
     for (; this.#index < this.#asks.length; this.#index++) {
       const ask = this.#asks[this.#index] as Ask;
       const left = unclaimed(ask);
-      const again = left > 0 && left < this.#unclaimedBefore;
+      const again = left > 0 && left < this.#unclaimedBefore && !this.#passOver?.(ask);
       this.#unclaimedBefore = again ? left : Infinity;
       if (again) return ask;
     }
