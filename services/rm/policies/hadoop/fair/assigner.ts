@@ -14,6 +14,7 @@ import type { Earmarks } from "./earmarks.ts";
 import { hasQuotaFor, isLarge } from "./reserving.ts";
 import type { AppShares } from "./shares.ts";
 import type { Starvation } from "./starvation.ts";
+import type { Whereabouts } from "./whereabouts.ts";
 
 export interface FairState {
   readonly cluster: Cluster;
@@ -21,6 +22,7 @@ export interface FairState {
   readonly starvation: Starvation;
   readonly demands: Demands;
   readonly earmarks: Earmarks;
+  readonly whereabouts: Whereabouts;
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
 }
@@ -85,8 +87,9 @@ export class Assigner {
   }
 
   private toLeaf(leaf: Queue): Assignment {
-    for (const account of this.state.askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
-      if (this.state.demands.seemsMet(account)) continue;
+    const { askers, whereabouts, demands } = this.state;
+    for (const account of askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
+      if (!whereabouts.include(account, this.node) || demands.seemsMet(account)) continue;
       const assignment = this.toApp(account);
       if (assignment) return assignment;
     }

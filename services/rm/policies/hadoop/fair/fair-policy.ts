@@ -13,6 +13,7 @@ import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
 import { AppShares } from "./shares.ts";
 import { isNothing, Starvation } from "./starvation.ts";
+import { Whereabouts } from "./whereabouts.ts";
 
 /** The FairScheduler. */
 export class FairPolicy implements Policy, FairState {
@@ -21,6 +22,7 @@ export class FairPolicy implements Policy, FairState {
   readonly starvation = new Starvation(this.shares);
   readonly demands = new Demands();
   readonly earmarks = new Earmarks();
+  readonly whereabouts = new Whereabouts();
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
   private readonly appetites = new Map<Partition, Appetite>();
@@ -87,6 +89,7 @@ export class FairPolicy implements Policy, FairState {
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
     this.obstacles.accountChanged(account);
+    this.whereabouts.accountChanged(account);
     this.demands.accountChanged(account);
     this.preemptor.due.accountChanged(account);
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);

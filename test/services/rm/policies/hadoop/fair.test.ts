@@ -119,6 +119,17 @@ test("victims for a strict ask come from the node that it names", async () => {
   expect(gb("claimant")).toBe(4);
 });
 
+test("strict asks get the host and the rack that they name, whenever they come", async () => {
+  const tasks = [forever(12, { require: ["n1"] }), forever(3, { require: ["/r2"], at: "20s" })];
+  const { grants } = await run({
+    cluster: { nodes: ["r1", "r2"].map((rack) => ({ count: 2, memory: "10GB", rack })) },
+    scheduler: fair({ a: {} }),
+    apps: [unmanaged("strict", "a", "1s", tasks)],
+  });
+  const on = (...names) => grants("strict").filter(({ node }) => names.includes(node)).length;
+  expect([on("n1"), on("n2"), on("n3", "n4")]).toEqual([10, 0, 3]);
+});
+
 test("a large ask reserves a twentieth of the nodes at most", async () => {
   const { all } = await run({
     cluster: { nodes: "40x2GB" },
