@@ -1,6 +1,6 @@
 /** Who plays in a scenario, and at which address. */
 import type { Address } from "../../shared/protocol/ids.ts";
-import type { Fault, NodeSpec, Scenario, Settings } from "../../shared/scenario/model.ts";
+import type { NodeSpec, Scenario, Settings, Target } from "../../shared/scenario/model.ts";
 
 export const CLIENT: Address = "client1";
 
@@ -25,18 +25,16 @@ export function recordsMessages({ faults }: Scenario): boolean {
 }
 
 /** Whether an NM must store its containers, because they can outlive it. */
-export function isRecoverable(scenario: Scenario, node: string): boolean {
-  return scenario.faults.some(
-    (fault) => fault.do === "kill" && fault.daemonOnly && signals(fault, "nm", node),
+export function isRecoverable({ faults }: Scenario, node: string): boolean {
+  const named = `nm:${node}`;
+  return faults.some(
+    (fault) => fault.do === "kill" && fault.daemonOnly && (fault.target === "nm" || fault.target === named),
   );
 }
 
-/** Whether a kill or a pause can hit the NM of this node, or the AM of this app. */
-export function needsOwnProcess(scenario: Scenario, role: "nm" | "am", name: string): boolean {
-  return scenario.faults.some((fault) => signals(fault, role, name));
-}
-
-function signals(fault: Fault, role: "nm" | "am", name: string): boolean {
-  if (fault.do !== "kill" && fault.do !== "pause") return false;
-  return fault.target === role || fault.target === `${role}:${name}`;
+/** The targets of kills and pauses. */
+export function signalledTargets({ faults }: Scenario): Set<Target> {
+  return new Set(
+    faults.flatMap((fault) => (fault.do === "kill" || fault.do === "pause" ? fault.target : [])),
+  );
 }

@@ -5,10 +5,12 @@ import { checkLimit } from "../../../shared/scenario/limits.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import { Checker } from "../../checker/checker.ts";
 import type { Progress, Summary } from "../../checker/summary.ts";
+import { signalledTargets } from "../cast.ts";
 import { RunFolder } from "../run-folder.ts";
 import { type Ground, type GroundOptions, layGround } from "./ground.ts";
 import { type ClusterOptions, LiveCluster } from "./live-cluster.ts";
 import { admitForeseen, type OnOutput } from "./outside-ams.ts";
+import { MOST_ISOLATED } from "./placement.ts";
 import { checkPrograms } from "./programs.ts";
 
 export interface LiveControls extends GroundOptions {
@@ -27,7 +29,6 @@ export interface LiveControls extends GroundOptions {
 type Plan = Pick<ClusterOptions, "mode" | "placement" | "execFolder"> & { rotateMb?: number | undefined };
 
 const PROGRESS_WALL_MS = 100;
-const MOST_ISOLATED_NODES = 500;
 
 export const FOREIGN_NATS = "faults hit only what usurp started, and so not a server that --nats names";
 
@@ -39,13 +40,10 @@ async function refuseUnrunnable(
   checkLimit("beatRate", (speed * scenario.nodes.length * 1000) / scenario.cluster.heartbeatMs, {
     file: "--speed",
   });
-  if (isolate && scenario.nodes.length > MOST_ISOLATED_NODES) {
-    throw new InputError(
-      `--isolate starts a process for each node, and takes at most ${MOST_ISOLATED_NODES}`,
-    );
+  if (isolate && scenario.nodes.length > MOST_ISOLATED) {
+    throw new InputError(`--isolate starts a process for each node, and takes at most ${MOST_ISOLATED}`);
   }
-  const signalled = scenario.faults.filter((fault) => fault.do === "kill" || fault.do === "pause");
-  if (nats && signalled.some(({ target }) => target === "nats")) throw new InputError(FOREIGN_NATS);
+  if (nats && signalledTargets(scenario).has("nats")) throw new InputError(FOREIGN_NATS);
   checkPrograms(scenario.apps);
   if (scenario.policy !== "planned" && scenario.policy !== "hadoop") {
     const { loadPolicy } = await import("../../rm/policies/load.ts");

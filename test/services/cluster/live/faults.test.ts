@@ -28,6 +28,24 @@ test.concurrent("a killed machine is a dead process, and takes its AM with it", 
   expect(stillRunning(kills.map(({ pid }) => pid))).toEqual([]);
 });
 
+test.concurrent("on many nodes, only an NM that a fault names has a process of its own", async ({
+  expect,
+}) => {
+  const faults = [
+    { at: "1s", do: "pause", target: "nm:n70", for: "1s" },
+    { at: "6s", do: "kill", target: "nm", restartAfter: "2s" },
+  ];
+  const scenario = small(faults);
+  const { summary, of } = await runLive(
+    { ...scenario, cluster: { ...scenario.cluster, nodes: "100x4GB" } },
+    AT_SPEED,
+  );
+  expect(summary).toMatchObject(DONE);
+  const kills = of("fault").filter((fault) => fault.do === "kill");
+  expect(kills).toHaveLength(100);
+  expect(kills.filter(({ pid }) => pid).map(({ actors }) => actors[0])).toEqual(["nm70"]);
+});
+
 test.concurrent("containers and their AM outlive a kill of the daemon alone", async ({ expect }) => {
   const tasks = [{ duration: "20s" }, { count: 7, duration: "40s" }];
   const kills = ["n1", "n2", "n3"].map((node) => ({
