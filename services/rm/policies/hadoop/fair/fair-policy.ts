@@ -18,8 +18,8 @@ import { Whereabouts } from "./whereabouts.ts";
 /** The FairScheduler. */
 export class FairPolicy implements Policy, FairState {
   readonly cluster: Cluster;
-  readonly shares = new AppShares();
-  readonly starvation = new Starvation(this.shares);
+  readonly shares: AppShares;
+  readonly starvation: Starvation;
   readonly demands = new Demands();
   readonly earmarks = new Earmarks();
   readonly whereabouts = new Whereabouts();
@@ -31,6 +31,8 @@ export class FairPolicy implements Policy, FairState {
 
   constructor(cluster: Cluster) {
     this.cluster = cluster;
+    this.shares = new AppShares(cluster);
+    this.starvation = new Starvation(this.shares);
     this.children = new ChildViews(cluster, lineUpChildren);
     this.askers = new AppViews(cluster, () => new Askers(cluster.scheduler));
     this.preemptor = new Preemptor(this);

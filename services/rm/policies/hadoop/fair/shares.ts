@@ -1,9 +1,10 @@
 /** Instantaneous fair shares, from the queues down to the apps. Under `fair`, only memory is divided. */
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
-import { fairShares } from "../../../../../shared/scenario/fair-shares.ts";
-import type { AppAccount, Queue } from "../../../policy.ts";
+import { ROUNDING_ERROR } from "../../../ledger/tally.ts";
+import type { AppAccount, Cluster, Queue } from "../../../policy.ts";
 import { whole } from "../books.ts";
 import { Measure } from "../measure.ts";
+import { AppViews, type View } from "../views.ts";
 import { appWeight, isOlder } from "./order.ts";
 
 /** Only `drf` looks at vcores, although they always have to fit. */
@@ -21,59 +22,73 @@ export function queueShare({ guarantee, parent }: Queue): Resource {
   return { memory, vcores: !parent || parent.spec.order === "drf" ? vcores : 0 };
 }
 
-/** A leaf's share, divided among its apps. */
-interface Division {
-  readonly sharesVersion: number;
-  readonly appCount: number;
-  readonly shareOf: (account: AppAccount) => Resource;
+/** What the search in `fairShares` comes to for equal weights, and to within 1 MB for others. */
+function partOf(leaf: Queue, fraction: number): Resource {
+  const { memory, vcores } = queueShare(leaf);
+  const part = (total: number) => Math.max(0, Math.ceil(total * fraction - ROUNDING_ERROR));
+  return { memory: part(memory), vcores: leaf.spec.order === "drf" ? part(vcores) : 0 };
 }
 
-/** Keeps each leaf's division until its share, its apps or their weights change. */
-export class AppShares {
-  private readonly divisions = new Map<Queue, Division>();
+/** The weights of a leaf's apps, added up. */
+class Weights implements View<AppAccount> {
+  private sum = 0;
+  private readonly byApp = new Map<AppAccount, number>();
 
-  accountChanged({ queue }: AppAccount): void {
-    if (queue.spec.sizeBasedWeight) this.divisions.delete(queue);
+  updateAll(accounts: readonly AppAccount[]): void {
+    for (const account of accounts) {
+      const weight = appWeight(account);
+      this.sum += weight - (this.byApp.get(account) ?? 0);
+      if (weight > 0) this.byApp.set(account, weight);
+      else this.byApp.delete(account);
+    }
+  }
+
+  fractionOf(account: AppAccount): number {
+    const weight = this.byApp.get(account);
+    return weight ? weight / this.sum : 0;
+  }
+}
+
+interface EvenShare {
+  readonly sharesVersion: number;
+  readonly appCount: number;
+  readonly share: Resource;
+}
+
+export class AppShares {
+  private readonly even = new Map<Queue, EvenShare>();
+  /** Read only under `sizeBasedWeight`. */
+  private readonly weights: AppViews<Weights>;
+
+  constructor(cluster: Cluster) {
+    this.weights = new AppViews(cluster, () => new Weights());
+  }
+
+  accountChanged(account: AppAccount): void {
+    this.weights.accountChanged(account);
   }
 
   of(account: AppAccount): Resource {
     const { queue } = account;
-    const { sharesVersion } = queue.partition;
-    const appCount = queue.apps.length;
-    let division = this.divisions.get(queue);
-    if (division?.sharesVersion !== sharesVersion || division.appCount !== appCount) {
-      division = { sharesVersion, appCount, shareOf: divide(queue) };
-      this.divisions.set(queue, division);
-    }
-    return division.shareOf(account);
+    if (queue.spec.order === "fifo") return isOldest(account) ? queueShare(queue) : NOTHING;
+    if (queue.spec.sizeBasedWeight) return partOf(queue, this.weights.of(queue).fractionOf(account));
+    return this.evenShareIn(queue);
   }
 
   isShort(account: AppAccount): boolean {
     return isBelow(account.queue, account.used, this.of(account));
   }
+
+  private evenShareIn(leaf: Queue): Resource {
+    const { sharesVersion } = leaf.partition;
+    const appCount = leaf.apps.length;
+    let kept = this.even.get(leaf);
+    if (kept?.sharesVersion !== sharesVersion || kept.appCount !== appCount) {
+      kept = { sharesVersion, appCount, share: partOf(leaf, 1 / appCount) };
+      this.even.set(leaf, kept);
+    }
+    return kept.share;
+  }
 }
 
-function divide(leaf: Queue): Division["shareOf"] {
-  const { apps, spec } = leaf;
-  const share = queueShare(leaf);
-  if (spec.order === "fifo")
-    return (account) => (apps.some(({ app }) => isOlder(app, account.app)) ? NOTHING : share);
-  const total = spec.order === "drf" ? share : { memory: share.memory, vcores: 0 };
-  if (spec.sizeBasedWeight) return divideBySize(total, apps);
-  // What the search in `fairShares` comes to for equal weights.
-  const even = {
-    memory: Math.ceil(total.memory / apps.length),
-    vcores: Math.ceil(total.vcores / apps.length),
-  };
-  return () => even;
-}
-
-function divideBySize(total: Resource, apps: readonly AppAccount[]): Division["shareOf"] {
-  const members = apps.map((account) => ({ weight: appWeight(account), min: 0, max: Infinity }));
-  const memory = fairShares(total.memory, members);
-  const vcores = total.vcores > 0 ? fairShares(total.vcores, members) : [];
-  return (account) => {
-    const index = apps.indexOf(account);
-    return { memory: memory[index] ?? 0, vcores: vcores[index] ?? 0 };
-  };
-}
+const isOldest = ({ app, queue }: AppAccount) => !queue.apps.some((other) => isOlder(other.app, app));

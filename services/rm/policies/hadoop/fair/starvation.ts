@@ -71,7 +71,9 @@ export class Starvation {
   /** False only if neither this app nor any that its leaf serves later is starved. */
   anyStarvedFrom(account: AppAccount): boolean {
     const { queue } = account;
-    return queue.spec.sizeBasedWeight || !!this.shortOfMin.get(queue)?.size || this.isStarved(account);
+    // Shares of whole vcores are too coarse to follow the order of unequal weights.
+    if (queue.spec.sizeBasedWeight && queue.spec.order === "drf") return true;
+    return !!this.shortOfMin.get(queue)?.size || this.isStarved(account);
   }
 
   /** The leaf's apps for which to preempt now. Its timeouts also count the time when nobody looked. */
