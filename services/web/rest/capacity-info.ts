@@ -6,19 +6,24 @@ import { type QueueNode, queueTree } from "./queue-tree.ts";
 import { combined, listOf, orUnlimited, percent, resourceInfo, scaled, usageByPartition } from "./values.ts";
 
 export function capacityInfo(cluster: ClusterReport, { scheduler, preemption }: Revision, nowUnixMs: number) {
-  const queueInfo = (queue: QueueNode): object => ({
-    ...commonInfo(queue, cluster),
+  const childrenInfo = ({ children }: QueueNode) => {
+    const weights = children.reduce((sum, child) => sum + Math.max(0, weightOf(child)), 0);
+    return listOf(
+      "queue",
+      children.map((child) => queueInfo(child, weights)),
+    );
+  };
+  const queueInfo = (queue: QueueNode, weights: number): object => ({
+    ...commonInfo(queue, cluster, weights),
     ...childInfo(queue, cluster),
-    ...(queue.leaf
-      ? leafInfo(queue, cluster, preemption)
-      : { queues: listOf("queue", queue.children.map(queueInfo)) }),
+    ...(queue.leaf ? leafInfo(queue, cluster, preemption) : { queues: childrenInfo(queue) }),
   });
   const root = queueTree(cluster, scheduler.root);
   return {
     type: "capacityScheduler",
-    ...commonInfo(root, cluster),
+    ...commonInfo(root, cluster, 0),
     queueCapacityVectorInfo: capacityVector(quotaOf(root)),
-    queues: listOf("queue", root.children.map(queueInfo)),
+    queues: childrenInfo(root),
     health: health(nowUnixMs),
   };
 }
@@ -33,25 +38,26 @@ function weightOf(queue: QueueNode): number {
   return unit === "weight" ? value : -1;
 }
 
-/** In percents: of the parent, then of the cluster. */
-function shares(queue: QueueNode, { total }: ClusterReport) {
+/** In percents of the parent. `weights` is the sum over the queue and its siblings. */
+function relativeShares(queue: QueueNode, weights: number) {
   const { guarantee, max, used, parent } = queue;
   const weight = weightOf(queue);
-  const weights = weight > 0 ? parent?.children.reduce((sum, one) => sum + Math.max(0, weightOf(one)), 0) : 0;
   const { unit, value } = quotaOf(queue).memory;
   return {
-    relative: {
-      capacity: unit === "percent" ? value : percent(guarantee.memory, parent?.guarantee.memory ?? 0),
-      usedCapacity: percent(used.memory, guarantee.memory),
-      maxCapacity: parent ? percent(max.memory, parent.max.memory) : 100,
-      weight,
-      normalizedWeight: weights ? weight / weights : 0,
-    },
-    absolute: {
-      absoluteCapacity: percent(guarantee.memory, total.memory),
-      absoluteUsedCapacity: percent(used.memory, total.memory),
-      absoluteMaxCapacity: percent(max.memory, total.memory),
-    },
+    capacity: unit === "percent" ? value : percent(guarantee.memory, parent?.guarantee.memory ?? 0),
+    usedCapacity: percent(used.memory, guarantee.memory),
+    maxCapacity: parent ? percent(max.memory, parent.max.memory) : 100,
+    weight,
+    normalizedWeight: weight > 0 ? weight / weights : 0,
+  };
+}
+
+/** In percents of the cluster. */
+function absoluteShares({ guarantee, max, used }: QueueNode, { total }: ClusterReport) {
+  return {
+    absoluteCapacity: percent(guarantee.memory, total.memory),
+    absoluteUsedCapacity: percent(used.memory, total.memory),
+    absoluteMaxCapacity: percent(max.memory, total.memory),
   };
 }
 
@@ -70,16 +76,16 @@ function absolutePart(quota: Quota | undefined): Resource {
 }
 
 /** What every queue has, the root too. */
-function commonInfo(queue: QueueNode, cluster: ClusterReport) {
+function commonInfo(queue: QueueNode, cluster: ClusterReport, weights: number) {
   const { spec } = queue;
-  const { relative, absolute } = shares(queue, cluster);
+  const relative = relativeShares(queue, weights);
   const quota = quotaOf(queue);
   const submitters = spec.submitters ? `${spec.submitters.users} ${spec.submitters.groups}` : "*";
   const partition = {
     partitionName: DEFAULT_PARTITION,
     queueCapacityVectorInfo: capacityVector(quota),
     ...relative,
-    ...absolute,
+    ...absoluteShares(queue, cluster),
     maxAMLimitPercentage: queue.leaf ? Math.min(100, queue.maxAmShare * 100) : 0,
     configuredMinResource: resourceInfo(absolutePart(quota)),
     configuredMaxResource: resourceInfo(absolutePart(spec.max[DEFAULT_PARTITION])),
@@ -120,7 +126,7 @@ const amLimitOf = ({ leaf, guarantee, maxAmShare }: QueueNode) =>
 function childInfo(queue: QueueNode, cluster: ClusterReport) {
   const { used, held, pending, amUsed, containers, apps } = queue;
   return {
-    ...shares(queue, cluster).absolute,
+    ...absoluteShares(queue, cluster),
     numApplications: apps.active + apps.waiting,
     state: queue.stopped ? "STOPPED" : "RUNNING",
     resourcesUsed: resourceInfo(used),
