@@ -88,7 +88,7 @@ export class Recorder {
 
   #sample(): void {
     const precious = this.#nowMs < this.#preemptingUntilMs;
-    if (!precious && !this.#sampler.isDue(this.#nowMs)) return;
+    if (!this.#sampler.isDue(this.#nowMs, precious)) return;
     this.#sampler.add(this.#changedMs, this.#checker.progress(), precious);
     if (!this.#sampler.full) return;
     if (this.#limits.whenFull === "thin") this.#sampler.thin();

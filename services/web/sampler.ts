@@ -1,15 +1,20 @@
 import type { Progress } from "../checker/summary.ts";
-import type { QueueSamples, Samples } from "./view.ts";
+import type { QueueChange, QueueSamples, Samples } from "./view.ts";
 
 const FEWEST_SAMPLES = 1000;
+/** Reached only where thousands of queues keep changing. */
+const MOST_CHANGES = 300_000;
+/** A sample looks at every queue, so the more there are, the further apart samples lie. */
+const QUEUES_A_MS = 20;
 
 /** The queues' figures over time, in bounded memory. */
 export class Sampler {
   readonly #mostValues: number;
   readonly #queues = new Map<string, QueueSamples>();
-  readonly #totals = { t: [] as number[], savedGbSeconds: [] as number[], lostGbSeconds: [] as number[] };
-  /** 1 for each sample that thinning should spare. */
-  readonly #precious: number[] = [];
+  #totals = { t: [] as number[], savedGbSeconds: [] as number[], lostGbSeconds: [] as number[] };
+  /** Whether thinning should spare each sample. */
+  #precious: boolean[] = [];
+  #changes = 0;
   #spacingMs = 0;
 
   /** The limit is on samples times queues. */
@@ -18,22 +23,22 @@ export class Sampler {
   }
 
   get full(): boolean {
-    return this.#totals.t.length > Math.max(FEWEST_SAMPLES, this.#mostValues / (this.#queues.size + 1));
+    const mostSamples = Math.max(FEWEST_SAMPLES, this.#mostValues / (this.#queues.size + 1));
+    return this.#totals.t.length > mostSamples || this.#changes > MOST_CHANGES + this.#queues.size;
   }
 
   /** Whether a sample is worth taking of a state that lasts until then. */
-  isDue(untilMs: number): boolean {
-    return untilMs >= (this.#totals.t.at(-1) ?? -Infinity) + this.#spacingMs;
+  isDue(untilMs: number, precious: boolean): boolean {
+    const spacingMs = Math.max(precious ? 0 : this.#spacingMs, this.#queues.size / QUEUES_A_MS);
+    return untilMs >= (this.#totals.t.at(-1) ?? -Infinity) + spacingMs;
   }
 
   add(t: number, progress: Progress, precious: boolean): void {
-    this.#precious.push(Number(precious));
+    this.#precious.push(precious);
     for (const { path } of progress.queues) {
-      if (this.#queues.has(path)) continue;
-      const zeros = () => this.#totals.t.map(() => 0);
-      this.#queues.set(path, { path, usedMb: zeros(), pendingMb: zeros(), guaranteeMb: zeros() });
+      if (!this.#queues.has(path)) this.#queues.set(path, { path, changes: [] });
     }
-    append(this.#totals, this.#queues.values(), t, progress);
+    this.#changes += append(this.#totals, this.#queues.values(), t, progress);
   }
 
   /** Makes the samples coarser, from now on too. The precious ones stay, unless they are over a third. */
@@ -43,53 +48,67 @@ export class Sampler {
     // Keeps, for each tick of an even grid, the sample that was in force then.
     const tick = (index: number) => Math.ceil((t[index] ?? Infinity) / this.#spacingMs);
     const spare = this.#precious.filter(Boolean).length <= t.length / 3;
-    const kept = t.map((_, index) => tick(index) < tick(index + 1) || (spare && this.#precious[index]));
-    for (const column of this.#columns()) {
-      column.length = column.reduce((length, value, index) => {
-        column[length] = value;
-        return kept[index] ? length + 1 : length;
-      }, 0);
-    }
+    this.#keep((index) => tick(index) < tick(index + 1) || (spare && this.#precious[index] === true));
   }
 
   /** Halves the samples by dropping the older ones, and returns the time of the first that is left. */
   forgetHalf(): number {
     const half = this.#totals.t.length >> 1;
-    for (const column of this.#columns()) column.splice(0, half);
+    this.#keep((index) => index >= half);
     return this.#totals.t[0] ?? 0;
   }
 
   /** A copy, in which the present state is drawn out from one moment to another. */
   samples(progress: Progress, sinceMs: number, nowMs: number): Samples {
-    const copy = structuredClone({ ...this.#totals, queues: [...this.#queues.values()] });
-    for (const t of new Set([sinceMs, nowMs])) append(copy, copy.queues, t, progress);
-    return copy;
+    const totals = structuredClone(this.#totals);
+    const queues = Array.from(this.#queues.values(), ({ path, changes }) => ({
+      path,
+      changes: [...changes],
+    }));
+    for (const t of new Set([sinceMs, nowMs])) append(totals, queues, t, progress);
+    return { ...totals, queues };
   }
 
-  #columns(): number[][] {
-    const ofQueues = [...this.#queues.values()].flatMap((one) => [
-      one.usedMb,
-      one.pendingMb,
-      one.guaranteeMb,
-    ]);
-    return [this.#precious, ...Object.values(this.#totals), ...ofQueues];
+  /** The last sample must be among those that are kept. */
+  #keep(isKept: (index: number) => boolean): void {
+    const { t, savedGbSeconds, lostGbSeconds } = this.#totals;
+    const kept = t.map((_, index) => isKept(index));
+    const only = <Value>(column: Value[]) => column.filter((_, index) => kept[index]);
+    this.#totals = { t: only(t), savedGbSeconds: only(savedGbSeconds), lostGbSeconds: only(lostGbSeconds) };
+    this.#precious = only(this.#precious);
+
+    // A change moves on to the next sample that is kept, where a later one may supersede it.
+    let count = 0;
+    const movedTo = kept.map((stays) => (stays ? count++ : count));
+    this.#changes = 0;
+    for (const queue of this.#queues.values()) {
+      queue.changes = queue.changes
+        .map(([sample, ...figures]): QueueChange => [movedTo[sample] as number, ...figures])
+        .filter(([sample], index, moved) => sample !== moved[index + 1]?.[0]);
+      this.#changes += queue.changes.length;
+    }
   }
 }
 
+/** Returns how many of the queues have changed. */
 function append(
   totals: Omit<Samples, "queues">,
   queues: Iterable<QueueSamples>,
   t: number,
   progress: Progress,
-) {
-  totals.t.push(t);
+): number {
+  const sample = totals.t.push(t) - 1;
   totals.savedGbSeconds.push(Math.round(progress.preemption.savedGbSeconds));
   totals.lostGbSeconds.push(Math.round(progress.preemption.lostGbSeconds));
   const latest = new Map(progress.queues.map((queue) => [queue.path, queue]));
-  for (const queue of queues) {
-    const now = latest.get(queue.path);
-    queue.usedMb.push(now?.usedMb ?? 0);
-    queue.pendingMb.push(now?.pendingMb ?? 0);
-    queue.guaranteeMb.push(Math.round(now?.guaranteeMb ?? 0));
+  let changed = 0;
+  for (const { path, changes } of queues) {
+    const { usedMb = 0, pendingMb = 0, guaranteeMb = 0 } = latest.get(path) ?? {};
+    const wholeMb = Math.round(guaranteeMb);
+    const last = changes.at(-1);
+    if (last?.[1] === usedMb && last[2] === pendingMb && last[3] === wholeMb) continue;
+    changes.push([sample, usedMb, pendingMb, wholeMb]);
+    changed++;
   }
+  return changed;
 }

@@ -41,12 +41,13 @@ export interface Samples {
   queues: QueueSamples[];
 }
 
+/** Most queues stand still most of the time, so only what changes is listed. Before the first change, all is 0. */
 export interface QueueSamples {
   path: string;
-  usedMb: number[];
-  pendingMb: number[];
-  guaranteeMb: number[];
+  changes: QueueChange[];
 }
+
+export type QueueChange = readonly [sample: number, usedMb: number, pendingMb: number, guaranteeMb: number];
 
 export interface NodeTrack {
   name: string;

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Checker } from "../../../services/checker/checker.ts";
+import { seriesOf } from "../../../services/web/page/run/queue-series.ts";
 import { REPORT_LIMITS, Recorder } from "../../../services/web/recorder.ts";
 import { parseScenario } from "../../../shared/scenario/load.ts";
 import { simulate } from "../../support/sim.ts";
@@ -37,7 +38,9 @@ const rebalance = (onPreempt, more = {}) => ({
 test("the samples show a queue ask, wait and get its share", async () => {
   const { t, queues, lostGbSeconds } = (await record(rebalance("ignore"))).timeline.samples;
   const at = (ms) =>
-    queues.map(({ usedMb, pendingMb }) => [valueAt(t, usedMb, ms), valueAt(t, pendingMb, ms)]);
+    queues
+      .map((queue) => seriesOf(queue, t.length))
+      .map(({ usedMb, pendingMb }) => [valueAt(t, usedMb, ms), valueAt(t, pendingMb, ms)]);
   expect(at(20_000)).toEqual([
     [8192, 0],
     [0, 0],

@@ -6,6 +6,7 @@ import { type Line, Steps } from "../charts/steps.tsx";
 import type { Frame } from "../charts/time-plot.tsx";
 import { Card, Key, Pager } from "../widgets.tsx";
 import { queueColors } from "./queue-colors.ts";
+import { seriesOf } from "./queue-series.ts";
 
 const QUEUES_A_PAGE = 6;
 
@@ -16,7 +17,7 @@ export function QueueCharts({ frame, run: { summary, timeline } }: { frame: Fram
   const { t, queues } = timeline.samples;
   const colorOf = queueColors(timeline);
   const ordered = useMemo(() => {
-    const busy = queues.filter(({ usedMb, pendingMb }) => usedMb.some(Boolean) || pendingMb.some(Boolean));
+    const busy = queues.filter(({ changes }) => changes.some(([, usedMb, pendingMb]) => usedMb || pendingMb));
     if (queues.length <= QUEUES_A_PAGE || busy.length === 0) return queues;
     const shortfall = ({ path }: QueueSamples) => summary.queues[path]?.starvedGbSeconds ?? 0;
     return busy.length <= QUEUES_A_PAGE ? busy : busy.sort((a, b) => shortfall(b) - shortfall(a));
@@ -52,10 +53,11 @@ function QueueChart({
   queue: QueueSamples;
   color: string;
 }) {
+  const series = useMemo(() => seriesOf(queue, t.length), [t, queue]);
   const at = (index: number) => ({
-    used: queue.usedMb[index] ?? 0,
-    pending: queue.pendingMb[index] ?? 0,
-    guarantee: queue.guaranteeMb[index] ?? 0,
+    used: series.usedMb[index] ?? 0,
+    pending: series.pendingMb[index] ?? 0,
+    guarantee: series.guaranteeMb[index] ?? 0,
   });
   const lines = useMemo(
     (): Line[] => [
@@ -70,7 +72,7 @@ function QueueChart({
       const { used, pending, guarantee } = at(index);
       return Math.max(used, Math.min(guarantee, used + pending));
     });
-    return [t, ...[queue.usedMb, due, queue.guaranteeMb].map((values) => values.map((mb) => mb / 1024))];
+    return [t, ...[series.usedMb, due, series.guaranteeMb].map((values) => values.map((mb) => mb / 1024))];
   }, [t, queue]);
   const readout = (index: number) => {
     const { used, pending, guarantee } = at(index);
