@@ -17,6 +17,8 @@ export class Launches {
   readonly #tell: Tell;
   readonly #byId = new Map<string, Launched>();
   readonly #byAttempt = new Map<Address, Launched>();
+  /** What is in `#byId`, by owner. */
+  readonly #byOwner = new Map<Address, Set<Launched>>();
   /** The last life of each NM that died with its machine. */
   readonly #lostLives = new Map<Address, number>();
 
@@ -33,6 +35,10 @@ export class Launches {
     }
     this.#byId.set(launched.id, launched);
     this.#byAttempt.set(launched.attempt, launched);
+    this.#byOwner.set(
+      launched.owner,
+      (this.#byOwner.get(launched.owner) ?? new Set<Launched>()).add(launched),
+    );
     return true;
   }
 
@@ -41,13 +47,15 @@ export class Launches {
   }
 
   runningOn(owner: Address): Address[] {
-    return [...this.#byAttempt.values()].filter((each) => each.owner === owner).map((each) => each.attempt);
+    return [...(this.#byOwner.get(owner) ?? [])].flatMap(({ attempt, code }) =>
+      code === undefined ? attempt : [],
+    );
   }
 
   attach(owner: Address, id: string): void {
     const launched = this.#byId.get(id);
     if (launched && launched.code === undefined) return;
-    if (this.#tell(owner, id, launched?.code ?? EXIT_KILLED)) this.#byId.delete(id);
+    if (this.#tell(owner, id, launched?.code ?? EXIT_KILLED) && launched) this.#forget(launched);
   }
 
   ended(attempt: Address, code: number): void {
@@ -55,16 +63,18 @@ export class Launches {
     if (!launched) return;
     this.#byAttempt.delete(attempt);
     launched.code = code;
-    if (this.#tell(launched.owner, launched.id, code)) this.#byId.delete(launched.id);
+    if (this.#tell(launched.owner, launched.id, code)) this.#forget(launched);
   }
 
   /** Forgets all that the machine launched. Nobody is left to hear of it. */
   machineDied(owner: Address, life: number): void {
     this.#lostLives.set(owner, life);
-    for (const launched of this.#byId.values()) {
-      if (launched.owner !== owner) continue;
-      this.#byId.delete(launched.id);
-      this.#byAttempt.delete(launched.attempt);
-    }
+    for (const attempt of this.runningOn(owner)) this.#byAttempt.delete(attempt);
+    for (const launched of this.#byOwner.get(owner) ?? []) this.#forget(launched);
+  }
+
+  #forget(launched: Launched): void {
+    this.#byId.delete(launched.id);
+    this.#byOwner.get(launched.owner)?.delete(launched);
   }
 }
