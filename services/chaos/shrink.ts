@@ -28,11 +28,12 @@ export async function shrink(
   let smallest = specimen;
 
   /** Goes once through the simplifications. After a success the next one has the same place in the list. */
-  const sweep = async (variants: (simplification: Simplification) => object[]) => {
+  const sweep = async (variants: (simplification: Simplification) => Iterable<object>) => {
     const before = smallest;
     let list = [...simplifications(smallest.document)];
     for (let index = 0; index < list.length && !mustStop(); index++) {
-      const found = await firstFailing(variants(list[index] as Simplification), smallest.failure, failOn);
+      const documents = variants(list[index] as Simplification);
+      const found = await firstFailing(documents, smallest.failure, failOn, mustStop);
       if (!found) continue;
       smallest = found;
       list = [...simplifications(smallest.document)];
@@ -41,24 +42,29 @@ export async function shrink(
     return smallest !== before;
   };
 
-  const retimings = ({ document, outOf }: Simplification) => {
-    const length = outOf === undefined ? 0 : outOf > FEW ? RETIMINGS_OF_MANY : RETIMINGS_OF_FEW;
-    return Array.from({ length }, (_, seed) => retimed(document, seed));
-  };
-  while ((await sweep(({ document }) => [document])) || (await sweep(retimings)));
+  while ((await sweep(({ make }) => [make()])) || (await sweep(retimings)));
   return smallest;
 }
 
+function* retimings({ make, outOf }: Simplification): Generator<object> {
+  if (outOf === undefined) return;
+  const document = make();
+  const count = outOf > FEW ? RETIMINGS_OF_MANY : RETIMINGS_OF_FEW;
+  for (let seed = 0; seed < count; seed++) yield retimed(document, seed);
+}
+
 async function firstFailing(
-  documents: object[],
+  documents: Iterable<object>,
   { rule, t }: Failure,
   failOn: readonly string[],
+  mustStop: () => boolean,
 ): Promise<Specimen | undefined> {
   // A run that loops goes on long after the loop has shown itself.
   const until = rule === "loop" ? `${2 * t}ms` : undefined;
   for (const document of documents) {
     // Lets Ctrl-C in.
     await setImmediate();
+    if (mustStop()) return undefined;
     try {
       const { failures } = await runTrial(await loadScenario({ scenario: document, until }), failOn);
       const failure = failures.find((each) => each.rule === rule);

@@ -6,7 +6,8 @@ type Key = string | number;
 type Tree = Record<Key, unknown>;
 
 export interface Simplification {
-  document: object;
+  /** Made on demand: a large scenario has tens of thousands, each as large as itself. */
+  make(): object;
   /** If it takes out nodes, apps or faults, how many of them there were. */
   outOf?: number;
 }
@@ -31,10 +32,10 @@ function replaced(value: unknown, [key, ...rest]: readonly Key[], replacement: u
   return Object.fromEntries(entries.filter(([, each]) => each !== undefined));
 }
 
-/** Halves first, then quarters, down to single items. */
-function* shorter(items: readonly unknown[]): Generator<unknown[]> {
-  for (let size = items.length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
-    for (let start = 0; start < items.length; start += size) yield items.toSpliced(start, size);
+/** What to cut from a list: halves first, then quarters, down to single items. */
+function* cuts({ length }: readonly unknown[]): Generator<[start: number, size: number]> {
+  for (let size = length; size >= 1; size = size === 1 ? 0 : Math.ceil(size / 2)) {
+    for (let start = 0; start < length; start += size) yield [start, size];
   }
 }
 
@@ -47,12 +48,12 @@ export function* simplifications(document: object): Generator<Simplification> {
   for (const path of MAJOR_LISTS) {
     const items = at(document, path);
     if (!Array.isArray(items)) continue;
-    for (const rest of shorter(items)) {
-      const gone = items.filter((item) => !rest.includes(item));
-      yield {
-        document: renamed(replaced(document, path, rest) as object, gone, rest[0]),
-        outOf: items.length,
+    for (const [start, size] of cuts(items)) {
+      const make = () => {
+        const rest = items.toSpliced(start, size);
+        return renamed(replaced(document, path, rest) as object, items.slice(start, start + size), rest[0]);
       };
+      yield { make, outOf: items.length };
     }
   }
   yield* details(document, []);
@@ -84,19 +85,21 @@ function renamed(document: object, gone: unknown[], heir: unknown): object {
 
 function* details(document: object, path: readonly Key[]): Generator<Simplification> {
   const value = at(document, path);
-  const minor = (where: readonly Key[], replacement: unknown) => ({
-    document: replaced(document, where, replacement) as object,
+  const minor = (where: readonly Key[], replacement: () => unknown) => ({
+    make: () => replaced(document, where, replacement()) as object,
   });
   if (Array.isArray(value)) {
-    if (path.at(-1) === "tasks") for (const rest of shorter(value)) yield minor(path, rest);
+    if (path.at(-1) === "tasks")
+      for (const cut of cuts(value)) yield minor(path, () => value.toSpliced(...cut));
     for (const index of value.keys()) yield* details(document, [...path, index]);
   } else if (isTree(value)) {
     for (const [key, inner] of Object.entries(value)) {
       if (KEPT.has(key)) continue;
       const inside = [...path, key];
-      if (!MAJOR_LISTS.some((list) => list.join().startsWith(inside.join()))) yield minor(inside, undefined);
+      if (!MAJOR_LISTS.some((list) => list.join().startsWith(inside.join())))
+        yield minor(inside, () => undefined);
       if (LOWERED.has(key) && typeof inner === "number")
-        for (const less of lower(inner)) yield minor(inside, less);
+        for (const less of lower(inner)) yield minor(inside, () => less);
       yield* details(document, inside);
     }
   }
