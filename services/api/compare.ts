@@ -1,3 +1,4 @@
+import type { VariedInput } from "../../shared/scenario/input.ts";
 import { InputError } from "../../shared/scenario/input-error.ts";
 import { loadScenario, type ScenarioInput } from "../../shared/scenario/load.ts";
 import type { Scenario } from "../../shared/scenario/model.ts";
@@ -8,6 +9,8 @@ import { subfolders, worstOf } from "./several-runs.ts";
 import { simulateEach } from "./simulate-each.ts";
 
 const MOST_COMBINATIONS = 256;
+/** Of nodes, apps and task groups, in the scenarios that wait their turn. Any further one is read again. */
+const MOST_KEPT_PARTS = 500_000;
 
 type Value = string | number | boolean;
 
@@ -45,33 +48,47 @@ export async function compare({
   ...input
 }: CompareOptions): Promise<Comparison> {
   // All are read first, so that a mistake in the last one costs no time and leaves no folder.
-  const loaded: [Record<string, Value>, Scenario][] = [];
-  for (const settings of combinations(vary))
-    loaded.push([settings, await loadScenario(varied(input, settings))]);
+  const loaded = await readEach(input, combinations(vary));
   const folderFor = subfolders(out);
-  const variants = loaded.map(([settings, scenario], index) => {
+  const variants = loaded.map(({ settings, ...read }, index) => {
     const label = Object.entries(settings)
       .map((pair) => pair.join("="))
       .join(" ");
-    return { scenario, variant: { label, settings, folder: folderFor(index, label) } };
+    return { ...read, variant: { label, settings, folder: folderFor(index, label) } };
   });
   const controls = { jobs, onProgress, signal };
 
-  const worked = variants.filter(({ scenario }) => scenario.apps.length > 0);
+  const worked = variants.filter(({ hasApps }) => hasApps);
   const outcomes = await simulateEach(
-    worked.map(({ scenario, variant }) => () => ({ scenario, out: variant.folder })),
+    worked.map(({ scenario, variant }) => async () => ({ scenario: await scenario(), out: variant.folder })),
     controls,
   );
   const runs = worked.flatMap(({ variant }, index) =>
     outcomes[index] ? { ...variant, summary: outcomes[index].summary } : [],
   );
   const probes: Comparison["probes"] = [];
-  for (const { scenario, variant } of variants) {
-    if (scenario.apps.length > 0 || signal?.aborted) continue;
-    probes.push({ ...variant, probe: await probeScenario(scenario, { ...controls, out: variant.folder }) });
+  for (const { scenario, hasApps, variant } of variants) {
+    if (hasApps || signal?.aborted) continue;
+    probes.push({
+      ...variant,
+      probe: await probeScenario(await scenario(), { ...controls, out: variant.folder }),
+    });
   }
   const comparison = judged({ runs, probes });
   return runs.length + probes.length < variants.length ? { ...comparison, verdict: "unknown" } : comparison;
+}
+
+async function readEach(input: ScenarioInput, combinations: Record<string, Value>[]) {
+  const read: { settings: Record<string, Value>; hasApps: boolean; scenario(): Promise<Scenario> }[] = [];
+  let parts = 0;
+  for (const settings of combinations) {
+    const load = () => loadScenario(varied(input, settings));
+    const loaded = await load();
+    parts += loaded.apps.reduce((sum, { tasks }) => sum + 1 + tasks.length, loaded.nodes.length);
+    const kept = parts <= MOST_KEPT_PARTS ? loaded : undefined;
+    read.push({ settings, hasApps: loaded.apps.length > 0, scenario: async () => kept ?? load() });
+  }
+  return read;
 }
 
 /** Checks saved runs again, and puts them side by side. */
@@ -102,7 +119,7 @@ function combinations(vary: CompareOptions["vary"]): Record<string, Value>[] {
 }
 
 /** A varied key wins over the flag that stands for it. */
-function varied(input: ScenarioInput, { hadoop, ...set }: Record<string, Value>): ScenarioInput {
+function varied(input: ScenarioInput, { hadoop, ...set }: Record<string, Value>): VariedInput {
   const hadoopConf = [...(input.hadoopConf ?? []), ...(hadoop === undefined ? [] : [String(hadoop)])];
-  return { ...input, hadoopConf, set: { ...input.set, ...set } };
+  return { ...input, hadoopConf, varied: set };
 }

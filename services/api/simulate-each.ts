@@ -17,7 +17,10 @@ export interface EachControls extends Pick<RunControls, "onProgress" | "signal">
 }
 
 /** The outcomes, in the order of the jobs. After an abort, those that had not begun are left out. */
-export async function simulateEach(jobs: (() => Job)[], controls: EachControls): Promise<Outcome[]> {
+export async function simulateEach(
+  jobs: (() => Job | Promise<Job>)[],
+  controls: EachControls,
+): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   const waiting = jobs.entries();
   const running = new Set<number>();
@@ -30,7 +33,7 @@ export async function simulateEach(jobs: (() => Job)[], controls: EachControls):
       // The oldest job speaks for all, so that the figures do not flicker between them.
       const onProgress = (progress: Progress) =>
         index === Math.min(...running) && controls.onProgress?.(progress);
-      outcomes[index] = await run(jobOf(), { signal, onProgress });
+      outcomes[index] = await run(await jobOf(), { signal, onProgress });
       running.delete(index);
       await setImmediate();
     }

@@ -27,6 +27,11 @@ export interface ScenarioInput {
   until?: string | undefined;
 }
 
+/** With one combination of `compare`, whose keys are those of `set` and win over them. */
+export interface VariedInput extends ScenarioInput {
+  varied?: Record<string, unknown>;
+}
+
 export const NODES: Path = ["cluster", "nodes"];
 const POLICIES = ["planned", "hadoop"];
 
@@ -38,8 +43,8 @@ export function draftOfObject(plain: object): Draft {
   return new Draft().put([], plain, locateIn("scenario"));
 }
 
-export function draftOfInput(input: ScenarioInput): Draft {
-  const { scenario = {}, hadoopConf = [], set = {} } = input;
+export function draftOfInput(input: VariedInput): Draft {
+  const { scenario = {}, hadoopConf = [], set = {}, varied = {} } = input;
   const draft = typeof scenario === "string" ? draftOfFile(findScenario(scenario)) : draftOfObject(scenario);
   const flag = (name: string, path: Path, value: unknown) =>
     draft.put(path, value, { key: "", file: name, line: undefined });
@@ -50,7 +55,9 @@ export function draftOfInput(input: ScenarioInput): Draft {
   flag("--seed", ["seed"], input.seed);
   flag("--until", ["until"], input.until);
   for (const [from, to] of Object.entries(input.mapQueue ?? {})) flag("--map-queue", ["mapQueue", from], to);
-  for (const [key, value] of Object.entries(set)) applySet(draft, key, value);
+  for (const [key, value] of Object.entries(set))
+    if (!Object.hasOwn(varied, key)) applySet(draft, "--set", key, value);
+  for (const [key, value] of Object.entries(varied)) applySet(draft, "--vary", key, value);
 
   const policy = draft.get(["policy"]);
   if (typeof policy === "string")
@@ -124,8 +131,8 @@ function findPolicy(draft: Draft, policy: string): string {
 const DOTTED_BELOW = /^(set|mapQueue)\.(.+)$/;
 const PATHS = new Set(["hadoop", "trace", "policy", "cluster.nodes"]);
 
-function applySet(draft: Draft, typed: string, given: unknown) {
-  const source = { key: typed, file: "--set", line: undefined };
+function applySet(draft: Draft, flag: string, typed: string, given: unknown) {
+  const source = { key: typed, file: flag, line: undefined };
   const key = typed === "nodes" ? "cluster.nodes" : typed.startsWith("yarn.") ? `set.${typed}` : typed;
   const [, holder, name] = DOTTED_BELOW.exec(key) ?? [];
   const isLiteral = holder !== undefined || (PATHS.has(key) && !/^[[{]/.test(String(given)));

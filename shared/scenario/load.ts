@@ -4,7 +4,7 @@ import type { Resource } from "../protocol/resource.ts";
 import type { Draft } from "./draft.ts";
 import { type HadoopReading, readHadoop } from "./hadoop/read.ts";
 import type { Ignored } from "./hadoop/translation.ts";
-import { draftOfInput, draftOfObject, NODES, namesNodeFile, type ScenarioInput } from "./input.ts";
+import { draftOfInput, draftOfObject, NODES, namesNodeFile, type VariedInput } from "./input.ts";
 import { InputError } from "./input-error.ts";
 import type { Scenario } from "./model.ts";
 import { notesOnHadoop } from "./notes.ts";
@@ -50,13 +50,13 @@ export function parseScenario(plain: object): Scenario {
 }
 
 /** Reads a scenario, Hadoop files, a trace and flags into one model. */
-export async function loadScenario(input: ScenarioInput, options?: LoadOptions): Promise<Scenario> {
+export async function loadScenario(input: VariedInput, options?: LoadOptions): Promise<Scenario> {
   return (await loadConfiguration(input, options)).scenario;
 }
 
 /** `loadScenario`, with the scheduling settings in Hadoop's files that have no effect. */
 export async function loadConfiguration(
-  input: ScenarioInput,
+  input: VariedInput,
   { standing }: LoadOptions = {},
 ): Promise<{ scenario: Scenario; ignored: Ignored[] }> {
   const written = draftOfInput(input);

@@ -66,7 +66,8 @@ export class QueueTree {
 
   /** `--set` may add a queue as a whole, but one setting of an unknown queue is a slip. */
   #checkNotMistyped(at: Path) {
-    const isTyped = ({ file, key }: Source) => file === "--set" && key.startsWith("scheduler.");
+    const isTyped = ({ file, key }: Source) =>
+      ["--set", "--vary"].includes(file) && key.startsWith("scheduler.");
     const source = this.#draft.sourceOf(at);
     if (!isTyped(source) || source.key.split(".").length <= at.length) return;
     const siblings = Object.keys(this.#draft.get(at.slice(0, -1)) ?? {});

@@ -86,6 +86,14 @@ describe("compare", () => {
   });
 
   test.each([
+    [{ "preemption.grace": ["1s", "soon"] }, {}, /^--vary/],
+    [{ "scheduler.queues.srve.priority": [1, 2] }, {}, /^--vary.*there is no queue srve/],
+    [{ seed: [1, 2] }, { "preemption.grace": "soon" }, /^--set/],
+  ])("names the flag that holds a mistake: %j %j", async (vary, set, message) => {
+    await expect(compare({ scenario: "rebalance", vary, set })).rejects.toThrow(message);
+  });
+
+  test.each([
     [{}, /nothing to compare/],
     [{ seed: Array.from({ length: 257 }, (_, seed) => seed) }, /257 combinations, and the limit is 256/],
   ])("refuses too few or too many combinations", async (vary, message) => {
