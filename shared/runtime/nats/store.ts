@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import type { WriteOutcome } from "../actor.ts";
 import { pack, unpack } from "./codec.ts";
 import type { Stream } from "./streams.ts";
+import { Sweeper } from "./sweeper.ts";
 
 interface Versioned {
   version: number;
@@ -29,6 +30,7 @@ const keyOf = (owner: string, name: string) =>
 
 export class NatsStore {
   readonly #values: Stream;
+  readonly #sweeper: Sweeper;
   /** The latest write to each key, while it lasts. One writer's puts land in the order it made them. */
   readonly #writes = new Map<string, Write>();
   /** Spares reading a value back before the next write. If another has written since, the stream refuses that write. */
@@ -36,6 +38,7 @@ export class NatsStore {
 
   constructor(values: Stream) {
     this.#values = values;
+    this.#sweeper = new Sweeper(values);
   }
 
   async get(owner: string, name: string): Promise<{ value: unknown } | undefined> {
@@ -70,9 +73,8 @@ export class NatsStore {
     return write.outcome;
   }
 
-  async drop(owner: string): Promise<void> {
-    // Values that stay behind cost only disk.
-    await this.#values.purge(`${owner}.*`).catch(() => {});
+  drop(owner: string): Promise<void> {
+    return this.#sweeper.drop(owner);
   }
 
   async #write(key: string, version: number, data: Uint8Array): Promise<WriteOutcome> {

@@ -82,6 +82,11 @@ export class Stream {
     return (await (await this.#streams()).info(this.name)).state.last_seq;
   }
 
+  async keys(): Promise<string[]> {
+    const { state } = await (await this.#streams()).info(this.name, { subjects_filter: `${this.subject}.>` });
+    return Object.keys(state.subjects ?? {}).map((subject) => subject.slice(this.subject.length + 1));
+  }
+
   /** Up to `limit` of the messages that are still kept after a sequence. */
   async after(sequence: number, limit: number): Promise<Stored[]> {
     const { first_seq, last_seq } = (await (await this.#streams()).info(this.name)).state;

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { FeedReader, FeedWriter } from "../../../../shared/runtime/nats/feed.ts";
 import { NatsJournal } from "../../../../shared/runtime/nats/journal.ts";
 import { NatsStore } from "../../../../shared/runtime/nats/store.ts";
@@ -84,6 +84,26 @@ test("a writer that has written before is fenced by what came since, and not by 
   await rival.drop("app");
   expect(await put(store, 7)).toBe("stored");
   expect(await answered(() => rival.get("app", "history"))).toEqual({ value: 7 });
+});
+
+test("many owners that are dropped at once lose their values, by few wildcards, and nobody else does", async () => {
+  const [values] = await streams("values");
+  const store = new NatsStore(values);
+  const owners = Array.from({ length: 40 }, (_, index) => `app${index}`);
+  const put = (owner, name) => answered(() => store.put(owner, name, 1, 1));
+  await Promise.all([
+    ...owners.map((owner) => put(owner, "history")),
+    ...[..."abcde"].map((name) => put("app7", name)),
+  ]);
+  const purge = vi.spyOn(values, "purge");
+  const ownersLeft = async () => {
+    await Promise.all([...owners.slice(1), "valueless"].map((owner) => store.drop(owner)));
+    return (await values.keys()).map((key) => key.split(".")[0]);
+  };
+  await expect.poll(ownersLeft, PATIENTLY).toEqual(["app0"]);
+  expect(new Set(purge.mock.calls.flat().filter((key) => `${key}`.endsWith("*")))).toEqual(
+    new Set(["app7.*"]),
+  );
 });
 
 test("through a SIGKILL of the server a write is unknown, and a feed loses and repeats nothing", async () => {

@@ -1,0 +1,42 @@
+/**
+ * Removes the values of owners that have gone. A purge by wildcard may look at every key of the stream, and the
+ * server reads nothing else from our connection meanwhile. So thousands at once would cut the RM off for seconds.
+ */
+import { groupBy } from "../../group-by.ts";
+import type { Stream } from "./streams.ts";
+
+/** For more owners than this, listing the keys once costs less than a wildcard for each. */
+const FEW_OWNERS = 16;
+/** For an owner with more keys than this, a wildcard costs less than a purge of each. */
+const FEW_KEYS = 4;
+const KEYS_AT_ONCE = 16;
+
+export class Sweeper {
+  readonly #values: Stream;
+  /** Those that wait for the next sweep. */
+  readonly #owners: string[] = [];
+  #latest: Promise<void> = Promise.resolve();
+
+  constructor(values: Stream) {
+    this.#values = values;
+  }
+
+  drop(owner: string): Promise<void> {
+    if (this.#owners.push(owner) > 1) return this.#latest;
+    // Values that stay behind cost only disk.
+    this.#latest = this.#latest.then(() => this.#sweep(this.#owners.splice(0))).catch(() => {});
+    return this.#latest;
+  }
+
+  async #sweep(owners: string[]): Promise<void> {
+    const values = this.#values;
+    const listed = owners.length > FEW_OWNERS && groupBy(await values.keys(), (key) => key.split(".")[0]);
+    const exact: string[] = [];
+    for (const owner of owners) {
+      const keys = listed && (listed.get(owner) ?? []);
+      if (keys && keys.length <= FEW_KEYS) exact.push(...keys);
+      else await values.purge(`${owner}.*`);
+    }
+    while (exact.length > 0) await Promise.all(exact.splice(-KEYS_AT_ONCE).map((key) => values.purge(key)));
+  }
+}
