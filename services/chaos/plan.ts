@@ -48,6 +48,9 @@ async function busyMsOf(scenario: Scenario): Promise<number> {
     onEvent: (event) => {
       if (event.type === "container") lastMs = event.t;
     },
+  }).catch((error) => {
+    // The seeds will meet any other too, and have it shrunk.
+    if (error instanceof InputError) throw error;
   });
   return lastMs;
 }

@@ -54,6 +54,12 @@ test("a policy that throws is a failure, and not the end of the search", async (
   expect((await chaos(cwd, ...failures[2].replay.split(" ").slice(2))).failures).toMatchObject([{ seed: 3 }]);
 });
 
+test("so is one that throws on a given scenario before any fault", async () => {
+  const cwd = scratch({ "bad.mjs": EXAMPLE.replace("round() {", 'round() { throw new Error("oops");') });
+  const { failures } = await chaos(cwd, "rebalance", "--set", "policy=./bad.mjs", "--seeds=1");
+  expect(failures).toMatchObject([{ rule: "exception", shrunk: { message: "oops", apps: 0 } }]);
+});
+
 test("a policy that ends its worker thread ends the search, with a message", async () => {
   const cwd = scratch({ "bad.mjs": EXAMPLE.replace("round() {", "round() { process.exit(0);") });
   expect(await usurp(["chaos", "--set", "policy=./bad.mjs", "--seeds=4", "--jobs=2"], { cwd })).toMatchObject(
