@@ -6,12 +6,15 @@ import { Job } from "../../../shared/protocol/work.ts";
 import { type Child, EXIT_KILLED, EXIT_NOT_STARTED } from "../../../shared/runtime/launchers/custody.ts";
 import type { Clock } from "../../../shared/runtime/nats/clock.ts";
 import { amEnvironment } from "../../../shared/runtime/nats/outside-am.ts";
+import { InputError } from "../../../shared/scenario/input-error.ts";
 import type { Scenario } from "../../../shared/scenario/model.ts";
 import type { Ground } from "./ground.ts";
 import type { Presence } from "./presence.ts";
 import { cannotStart } from "./programs.ts";
 
 const ATTEMPTS_FORESEEN = 8;
+/** Each is a process, and a trace can have thousands of apps running. */
+export const MOST_OUTSIDE_AMS = 500;
 const MOST_OUTPUT_CHARACTERS = 10_000_000;
 
 export type OnOutput = (attempt: Address, text: string) => void;
@@ -48,6 +51,7 @@ export class OutsideAms {
   readonly #clock: Clock;
   readonly #onOutput: OnOutput | undefined;
   readonly #failed: (error: Error) => void;
+  #running = 0;
 
   constructor(
     scenario: Scenario,
@@ -69,6 +73,7 @@ export class OutsideAms {
     let child: Child | undefined;
     let killed = false;
     const run = async () => {
+      this.#countIn();
       const job = parseJob(jobJson);
       const [program, ...args] = (job && this.#commands.get(job.name)) ?? [];
       if (!job || !program) throw new Error("the scenario has no command for this app");
@@ -99,7 +104,10 @@ export class OutsideAms {
       write(`cannot start the AM: ${error.message}\n`);
       return EXIT_NOT_STARTED;
     });
-    ended.then(exited);
+    ended.then((code) => {
+      this.#running--;
+      exited(code);
+    });
     return {
       get pid() {
         return child?.process.pid;
@@ -112,6 +120,15 @@ export class OutsideAms {
       pause: () => child?.signal("SIGSTOP"),
       resume: () => child?.signal("SIGCONT"),
     };
+  }
+
+  #countIn(): void {
+    if (++this.#running <= MOST_OUTSIDE_AMS) return;
+    const error = new InputError(
+      `over ${MOST_OUTSIDE_AMS} AMs with an am.command would run at once, each as a process. Give fewer apps a command, or spread them out`,
+    );
+    this.#failed(error);
+    throw error;
   }
 
   #writer(attempt: Address): (text: string) => void {
