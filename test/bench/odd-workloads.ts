@@ -33,6 +33,18 @@ export const ODD_WORKLOADS = {
     }),
   "Preemption on 48 nodes, of 100 and then 1,000 containers": (scale) =>
     takeover(scale, "ignore", { cluster: nodes(48, 100 * scale) }),
+  "Tasks end while thousands of larger claims stand": (scale) => ({
+    cluster: nodes(200 * scale, 16),
+    scheduler: TWO_QUEUES,
+    apps: [
+      {
+        queue: "a",
+        am: { onPreempt: "ignore" },
+        tasks: range(60, (index) => ({ count: 100 * scale, duration: `${10 + index}s` })),
+      },
+      { queue: "b", at: "20s", tasks: { count: 800 * scale, memory: "2GB", duration: "30s" } },
+    ],
+  }),
   "A new attempt adopts thousands of tasks": (scale) => ({
     cluster: nodes(200 * scale),
     apps: {

@@ -94,7 +94,8 @@ export class App {
 
   /** A copy, so that they can be ended on the way. */
   containers(): Container[] {
-    return [...this.accounts.values()].flatMap((account) => account.containers);
+    // `flatMap` takes several times as long.
+    return ([] as Container[]).concat(...Array.from(this.accounts.values(), (account) => account.containers));
   }
 }
 

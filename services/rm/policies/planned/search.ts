@@ -39,6 +39,11 @@ export class Search {
   #found = 0;
   #misses = 0;
   #surveyAt = NODES_BEFORE_SURVEY;
+  /**
+   * To try an AM is to try all of its app, so that waits until tasks alone are known not to do. Until then, these are
+   * the nodes where one might help.
+   */
+  #ifAmsMayGo: Site[] | undefined = [];
   #best: (Solution & { last: Candidate }) | undefined;
 
   constructor(asker: Asker, donors: Donors, sites: Sites, cluster: Cluster) {
@@ -54,11 +59,19 @@ export class Search {
     const { ask } = this.#asker;
     if (this.#full) this.#listForHeadroom();
     if (ask.places.size > 0) this.#considerNamedHosts(hosts);
-    if (this.#found > 0 || onlyNamedHosts(ask, this.#cluster)) return this.#best;
-
-    this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), ask.size);
-    if (withRoom) this.#consider(withRoom);
+    if (this.#found === 0 && !onlyNamedHosts(ask, this.#cluster)) {
+      this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), ask.size);
+      if (withRoom) this.#consider(withRoom);
+    }
+    this.#turnToAms();
     return this.#best;
+  }
+
+  #turnToAms(): void {
+    const sites = this.#ifAmsMayGo;
+    if (!sites || this.#found > 0) return;
+    this.#ifAmsMayGo = undefined;
+    for (const site of sites) this.#tryNode(site);
   }
 
   /** Room under a maximum can be made on any node. The first few candidates below each full queue are enough. */
@@ -79,6 +92,7 @@ export class Search {
   }
 
   #endsAt(candidate: Container): boolean {
+    if (candidate.am) this.#turnToAms();
     this.#consider(candidate.node);
     // No node that is yet to be tried has a victim this early in the list.
     const best = this.#best;
@@ -109,6 +123,7 @@ export class Search {
     const foundBefore = this.#found > 0;
     if (this.#tryNode(site)) this.#found++;
     else if (foundBefore) this.#misses++;
+    else if (this.#full || node.amUsed.count > 0) this.#ifAmsMayGo?.push(site);
   }
 
   /** Returns whether it fits with no AM taken. Most nodes of a large cluster plainly do, and need no trial takes. */
@@ -140,8 +155,8 @@ export class Search {
     return within.filter((one) => this.#mayTake(one)).sort(inListOrder);
   }
 
-  #mayTake({ donor, container }: Candidate): boolean {
-    return donor.approachableBy(this.#asker) && mayLose(container);
+  #mayTake({ am, donor, container }: Candidate): boolean {
+    return !(am && this.#ifAmsMayGo) && donor.approachableBy(this.#asker) && mayLose(container);
   }
 }
 

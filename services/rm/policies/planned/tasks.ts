@@ -37,7 +37,10 @@ export class Tasks {
     for (let index = from; index < tasks.length; index++) {
       const task = tasks[index] as Container;
       if (index === from + LONG_WALK) this.#usefulFrom ??= new BySize(() => ({ index: 0 }));
-      if (!task.notice && visit(task)) return true;
+      if (!task.notice && visit(task)) {
+        if (index > from + LONG_WALK) warnedFirst(tasks, from, index);
+        return true;
+      }
       if (task.notice && index === this.#unwarnedFrom) this.#unwarnedFrom++;
     }
     return false;
@@ -51,6 +54,16 @@ export class Tasks {
       if (!notice && fits(size, roomAtMost(node))) break;
     }
     return from.index;
+  }
+}
+
+/** Keeps the others in order. Later walks then start past the warned, though a task before them is never taken. */
+function warnedFirst(tasks: Container[], from: number, to: number): void {
+  for (let index = to, unwarnedAt = to; index >= from; index--) {
+    const task = tasks[index] as Container;
+    if (task.notice) continue;
+    tasks[index] = tasks[unwarnedAt] as Container;
+    tasks[unwarnedAt--] = task;
   }
 }
 

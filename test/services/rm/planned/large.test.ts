@@ -1,6 +1,8 @@
 /** The short cuts that a search takes only on a cluster of many nodes. */
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Ledger } from "../../../../services/rm/ledger/ledger.ts";
 import { GB, RmRig, row, size } from "../../../support/rm-rig.ts";
+import { simulate } from "../../../support/sim.ts";
 
 /** Queue a runs these tasks on nodes of these sizes, the oldest first. Queue b then asks, and a round is run. */
 function victimsOf(nodes, wanted) {
@@ -43,4 +45,27 @@ test("a node's leftovers count towards a later ask, behind many nodes that canno
 test("nodes passed over as too small for one ask are still the first choice for a smaller one", () => {
   const large = { gb: 4, tasks: [4] };
   expect(victimsOf([large, large, ...small(50)], [4, 4, 1])).toEqual(["4 on n2", "4 on n1", "1 on n52"]);
+});
+
+test("while tasks will do, no search tries an AM with all of its app", async () => {
+  const marks = vi.spyOn(Ledger.prototype, "mark");
+  onTestFinished(() => marks.mockRestore());
+  // The AM's node is left with one task, and the two together would make room for an ask.
+  const { summary, events } = await simulate({
+    until: "25s",
+    cluster: { nodes: "100x16GB" },
+    scheduler: { queues: { a: {}, b: {} } },
+    apps: [
+      { queue: "a", am: { onPreempt: "ignore" }, tasks: [{ count: 1599, duration: "1h" }] },
+      {
+        queue: "b",
+        at: "20s",
+        am: { unmanaged: true },
+        tasks: [{ count: 400, memory: "2GB", duration: "1h" }],
+      },
+    ],
+  });
+  expect(summary.preemption.warned).toBe(800);
+  expect(events.filter(({ reason }) => reason === "with-am")).toEqual([]);
+  expect(marks.mock.calls.length).toBeLessThan(20 * summary.preemption.warned);
 });
