@@ -11,6 +11,7 @@ export function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => num
 }
 
 export function remove<T>(list: T[], item: T): void {
-  const index = list.indexOf(item);
+  // A round takes back thousands of holds, newest first.
+  const index = list.at(-1) === item ? list.length - 1 : list.indexOf(item);
   if (index >= 0) list.splice(index, 1);
 }
