@@ -24,7 +24,9 @@ const RM_ANSWERS_WITHIN_MS = 1000;
 
 async function activeRm({ client }: StandingCluster): Promise<Status["rm"]> {
   const signal = AbortSignal.timeout(RM_ANSWERS_WITHIN_MS);
-  const answer = await client.call("clientstatus", RM, "getCluster", {}, signal).catch(() => undefined);
+  const answer = await client
+    .call("clientstatus", RM, "getCluster", { queues: [] }, signal)
+    .catch(() => undefined);
   return answer?.body ? { address: answer.body.rm, epoch: answer.body.epoch } : null;
 }
 

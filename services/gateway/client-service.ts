@@ -26,7 +26,7 @@ async function getQueueInfo(site: Site, query: Read<typeof QueueQuery>, session:
 }
 
 async function getClusterMetrics({ cluster }: Site, session: Session) {
-  const { nodes } = await clientAsker(cluster, session)("getCluster", {});
+  const { nodes } = await clientAsker(cluster, session)("getCluster", { queues: [] });
   const { RUNNING = 0, UNHEALTHY = 0, DECOMMISSIONING = 0 } = nodes;
   return {
     metrics: {

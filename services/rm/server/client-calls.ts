@@ -49,8 +49,8 @@ export const clientCalls: Handlers<typeof clientToRm> = {
     answer({ nodes: page.map(nodeReport), more: names.length > offset + limit });
   },
 
-  getCluster(rm, _request, answer) {
-    answer(clusterReport(rm));
+  getCluster(rm, { body }, answer) {
+    answer(clusterReport(rm, body.queues));
   },
 
   forceKillApplication(rm, { body }, answer) {

@@ -7,6 +7,7 @@ import type {
 } from "../../../shared/protocol/reports.ts";
 import { DEFAULT_PARTITION, NOTHING } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
+import { allQueues } from "../../../shared/scenario/resolve/queues.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { App, Outcome } from "../apps/app.ts";
 import { maxAppsIn } from "../apps/intake.ts";
@@ -126,13 +127,14 @@ function countBy<Key extends string>(keys: Key[], from: Partial<Record<Key, numb
   return counts;
 }
 
-export function clusterReport(rm: ActiveRm): ClusterReport {
+export function clusterReport(rm: ActiveRm, paths?: readonly string[]): ClusterReport {
   const { ledger, apps, nodes } = rm;
   const { scheduler } = ledger;
   rm.scheduling.divide();
   const total = new Tally();
   for (const partition of ledger.partitions.values()) total.add(partition.total, 1);
   const liveApps = [...apps.all()].filter(({ id }) => !apps.reports.has(id));
+  const wanted = paths && new Set([scheduler.root.path, ...paths]);
   return {
     rm: rm.context.address,
     epoch: rm.epoch,
@@ -145,14 +147,24 @@ export function clusterReport(rm: ActiveRm): ClusterReport {
     maxAllocation: maxAllocation(rm, undefined),
     nodes: countBy([...nodes.all()].map(({ state }) => state)),
     apps: countBy(liveApps.map(shownState), apps.ended),
-    queues: queueReports(rm, scheduler.root),
+    queues: allQueues(scheduler.root)
+      .filter(({ path }) => wanted?.has(path) ?? true)
+      .map((spec) => queueReport(rm, spec)),
   };
 }
 
 const orMinusOne = (limit: number) => (Number.isFinite(limit) ? limit : -1);
 
-/** The queue's report, and then those of all below it. */
-function queueReports(rm: ActiveRm, spec: QueueSpec): QueueReport[] {
+function appsWithin({ admission }: ActiveRm, spec: QueueSpec): QueueReport["apps"] {
+  const apps = { active: 0, waiting: 0 };
+  for (const { path } of allQueues(spec)) {
+    apps.active += admission.acceptedIn(path) - admission.waitingIn(path);
+    apps.waiting += admission.waitingIn(path);
+  }
+  return apps;
+}
+
+function queueReport(rm: ActiveRm, spec: QueueSpec): QueueReport {
   const { ledger, admission } = rm;
   const { path, leaf, stopped, preemptable, order, weight, minUserLimitPercent } = spec;
   const accounts = [...ledger.partitions.keys()].map((label) => ledger.queue(path, label));
@@ -162,17 +174,9 @@ function queueReports(rm: ActiveRm, spec: QueueSpec): QueueReport[] {
     sum(accounts, "held", "waiting"),
     sum(accounts, "pending"),
   ];
-  const below = spec.children.map((child) => queueReports(rm, child));
-  const apps = {
-    active: admission.acceptedIn(path) - admission.waitingIn(path),
-    waiting: admission.waitingIn(path),
-  };
-  for (const [child] of below) {
-    apps.active += child?.apps.active ?? 0;
-    apps.waiting += child?.apps.waiting ?? 0;
-  }
+  const apps = appsWithin(rm, spec);
   const userNames = new Set(accounts.flatMap(({ users }) => [...users.keys()]));
-  const report: QueueReport = {
+  return {
     ...{ path, leaf, stopped, preemptable, order, weight, minUserLimitPercent, guarantee, min, apps },
     userLimitFactor: orMinusOne(spec.userLimitFactor),
     maxAmShare: orMinusOne(spec.maxAmShare),
@@ -195,5 +199,4 @@ function queueReports(rm: ActiveRm, spec: QueueSpec): QueueReport[] {
       apps: admission.acceptedIn(path, name),
     })),
   };
-  return [report, ...below.flat()];
 }

@@ -50,12 +50,12 @@ export function restRoutes(cluster: WebCluster, revision: () => Revision): Hono 
 }
 
 function clusterRoutes(rm: Rm, revision: () => Revision): Hono {
-  const report = () => rm.call("getCluster", {});
+  const report = () => rm.call("getCluster", { queues: [] });
   return new Hono()
     .on("GET", ["/", "/info"], async (c) => c.json({ clusterInfo: clusterInfo(await report()) }))
     .get("/metrics", async (c) => c.json({ clusterMetrics: clusterMetrics(await report()) }))
     .get("/scheduler", async (c) => {
-      const cluster = await report();
+      const cluster = await rm.call("getCluster", {});
       const info = cluster.scheduler === "fair" ? fairInfo : capacityInfo;
       return c.json({ scheduler: { schedulerInfo: info(cluster, revision(), rm.unixMs(cluster.nowMs)) } });
     })
@@ -97,7 +97,12 @@ function nodeRoutes(rm: Rm): Hono {
 
 function appRoutes(rm: Rm): Hono {
   const infos = async (c: Context, apps: ApplicationReport[]) =>
-    appInfos(apps, await rm.call("getCluster", {}), rm, urlOf(c).origin);
+    appInfos(
+      apps,
+      await rm.call("getCluster", { queues: [...new Set(apps.map(({ queue }) => queue))] }),
+      rm,
+      urlOf(c).origin,
+    );
   return new Hono()
     .get("/", async (c) =>
       c.json({ apps: listOf("app", await infos(c, await matchingApps(urlOf(c).searchParams, rm))) }),
@@ -129,7 +134,7 @@ function changeRoutes(rm: Rm, cluster: WebCluster): Hono {
       const applicationId = submission["application-id"];
       const app = appOfSubmission(submission, userOf(c));
       // Submitting waits for as long as a failover takes, which an HTTP caller should not.
-      await rm.call("getCluster", {});
+      await rm.call("getCluster", { queues: [] });
       const applicationType = submission["application-type"];
       const tags = submission["application-tags"]?.tag;
       const { refusal } = await cluster.apps.submit(app, { applicationId, applicationType, tags });

@@ -56,7 +56,12 @@ export const clientToRm = {
     }),
     reply: z.object({ nodes: z.array(NodeReport), more }),
   },
-  getCluster: { request: nothing, reply: ClusterReport },
+  getCluster: {
+    request: z.object({
+      queues: z.array(z.string()).optional().describe("Only the root and the queues of these paths"),
+    }),
+    reply: ClusterReport,
+  },
   forceKillApplication: {
     request: z.object({ applicationId, diagnostics: z.string().optional() }),
     reply: z.object({ isKillCompleted: z.boolean() }),

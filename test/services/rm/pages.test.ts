@@ -58,3 +58,16 @@ test("the nodes are listed whole, a page at a time, or one by its name", async (
   expect(nodes.map(({ nodeId }) => nodeId)).toEqual(["n1", "n2", "n3", "n4"]);
   expect(rig.admin("getClusterNodes", { nodeId: "n3" })).toEqual({ nodes: [nodes[2]], more: false });
 });
+
+test("a report of some queues has the root too, whose apps are those of all", () => {
+  const rig = new RmRig({ scheduler: { queues: { a: { queues: { x: {} } }, b: {}, c: {} } } });
+  for (const [index, queue] of ["x", "x", "b"].entries())
+    rig.submit({ applicationId: `application_1_000${index + 1}`, queue });
+  const appsByPath = (queues) =>
+    rig
+      .admin("getCluster", { queues })
+      .queues.map(({ path, apps }) => `${path} ${apps.active + apps.waiting}`);
+  expect(appsByPath(undefined)).toEqual(["root 3", "root.a 2", "root.a.x 2", "root.b 1", "root.c 0"]);
+  expect(appsByPath(["root.b", "root.gone"])).toEqual(["root 3", "root.b 1"]);
+  expect(appsByPath([])).toEqual(["root 3"]);
+});
