@@ -124,10 +124,14 @@ function inlineAliases(document: Document, where: Where): void {
       );
     }
     if (isNode(given) && given.anchor && !isCopy) anchors.set(given.anchor, given);
-    // The user 007 is not the user 7. Where a number is wanted, text is read as one.
-    if (isScalar(given) && /^0\d+$/.test(given.source ?? "")) given.value = given.source;
+    // The user 007 is not the user 7, nor is version 1.10 version 1.1. Where a number is wanted, text is read as one.
+    if (isScalar(given) && Number.isFinite(given.value) && String(given.value) !== given.source)
+      given.value = given.source;
     if (isSeq(given)) given.items = given.items.map((item) => inlined(item, depth + 1, isCopy));
-    if (isMap(given)) for (const pair of given.items) pair.value = inlined(pair.value, depth + 1, isCopy);
+    for (const pair of isMap(given) ? given.items : []) {
+      if (isScalar(pair.key) && pair.key.anchor && !isCopy) anchors.set(pair.key.anchor, pair.key);
+      pair.value = inlined(pair.value, depth + 1, isCopy);
+    }
     return given;
   };
   inlined(document.contents, 0, false);

@@ -4,7 +4,7 @@ import type { Expectations } from "../model.ts";
 import { parseDuration, parseMemory } from "../units.ts";
 import { eventMatch } from "./event-match.ts";
 import * as is from "./fields.ts";
-import { mistakesIn, report, type Shape } from "./shapes.ts";
+import { mistakesIn, report, type Shape, withNumbersRead } from "./shapes.ts";
 import { SUMMARY_SHAPE } from "./summary-shape.ts";
 
 const range = is.section({ min: is.count.default(0), max: is.countLimit.default(Infinity) }, (exactly) => ({
@@ -33,6 +33,8 @@ function withUnitsRead(value: unknown, read?: (text: string) => number | undefin
   );
 }
 
+const asMeant = (figures: Mapping) => withNumbersRead(withUnitsRead(figures), SUMMARY_SHAPE);
+
 const expectations = (others: Mapping) =>
   z
     .looseObject(
@@ -46,11 +48,10 @@ const expectations = (others: Mapping) =>
       const shape: Shape = {
         keys: { ...SUMMARY_SHAPE.keys, ...Object.fromEntries(own.map((key) => [key, "text"])) },
       };
-      report(mistakesIn(withUnitsRead(figures), shape), context);
+      report(mistakesIn(asMeant(figures), shape), context);
     });
 
-const split = ({ events, ...summary }: Mapping) =>
-  ({ summary: withUnitsRead(summary), events }) as Expectations;
+const split = ({ events, ...summary }: Mapping) => ({ summary: asMeant(summary), events }) as Expectations;
 
 export const expect = expectations({
   byPolicy: is.dictionary(expectations({}).transform(split)).optional(),

@@ -28,14 +28,16 @@ const call = is.name.refine((name) => !scalarProblem(name, CALL_OR_STORE), {
   error: ({ input }) => scalarProblem(input, CALL_OR_STORE),
 });
 
+const isOrdinal = (value: unknown) => is.countFromOne.safeParse(value).success;
+
 const trigger = eventMatch("nth", "delay", "after").transform(
   ({ nth = 1, delay = 0, after, ...match }, context): Trigger => {
     const complain = (key: string, message: string) =>
       context.issues.push({ code: "custom", input: match, path: [key], message });
     const delayMs = parseDuration(delay);
     if (delayMs === undefined) complain("delay", "must be a duration with its unit, such as 500ms");
-    if (!Number.isInteger(nth) || Number(nth) < 1) complain("nth", "must be a whole number, 1 or more");
-    if (after !== undefined && !(Number.isInteger(after) && Number(after) >= 1))
+    if (!isOrdinal(nth)) complain("nth", "must be a whole number, 1 or more");
+    if (after !== undefined && !isOrdinal(after))
       complain("after", "must be the number of an earlier fault, from 1");
     if (match.type === undefined) complain("type", "is missing; give an event's type, such as container");
     return {

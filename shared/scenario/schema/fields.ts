@@ -3,7 +3,7 @@ import * as z from "zod";
 import { type Draft, isMapping, type Mapping, type Path } from "../draft.ts";
 import { describePlace, InputError, quote } from "../input-error.ts";
 import { suggest } from "../suggest.ts";
-import { parseDuration, parseMemory } from "../units.ts";
+import { parseDuration, parseMemory, parseNumber } from "../units.ts";
 
 export const MISTAKES_SHOWN = 5;
 /** Compiling a parser costs more than it saves on one scenario. */
@@ -25,10 +25,9 @@ const isEndless = (value: unknown) =>
   value === Infinity || (typeof value === "string" && /^(never|forever|off|unlimited)$/i.test(value));
 const orEndless = (read: (value: unknown) => number | undefined) => (value: unknown) =>
   isEndless(value) ? Infinity : read(value);
-/** A number may be in quotes. */
 const between = (min: number, max: number) => (input: unknown) => {
-  const value = typeof input === "string" && /^-?\d+(\.\d+)?$/.test(input) ? Number(input) : input;
-  return typeof value === "number" && value >= min && value <= max ? value : undefined;
+  const value = parseNumber(input);
+  return value !== undefined && value >= min && value <= max ? value : undefined;
 };
 const wholeFrom = (min: number) => (input: unknown) => {
   const value = between(min, Infinity)(input);

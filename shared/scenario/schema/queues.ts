@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { isMapping } from "../draft.ts";
 import type { Quota } from "../model.ts";
-import { parseMemory } from "../units.ts";
+import { parseMemory, parseNumber } from "../units.ts";
 import * as is from "./fields.ts";
 
 type Amount = Quota["memory"];
@@ -35,8 +35,9 @@ const quotaByResource = is.section({
 const quotaInOne = is.field<QuotaInput>(
   "a percentage from 0 to 100, a weight such as 2w, a size such as 10GB, or { memory, vcores }",
   (value) => {
-    const isBare = /^[\d.e-]+$/.test(String(value));
-    const both = readRelative(isBare ? `${value}%` : value);
+    const bare = parseNumber(value);
+    const isBare = bare !== undefined;
+    const both = readRelative(isBare ? `${bare}%` : value);
     if (both)
       return { memory: both, vcores: both, ...(both.unit === "percent" && { plainPercent: both.value }) };
     const memory = isBare ? undefined : value === "unlimited" ? UNLIMITED : absolute(parseMemory(value));

@@ -1,8 +1,10 @@
 /** What events and summaries can hold, as data, so that a pattern that could never match is refused. */
 import type { RefinementCtx } from "zod";
+import { ownValue } from "../../own-value.ts";
 import { isMapping, type Mapping, type Path } from "../draft.ts";
 import { quote } from "../input-error.ts";
 import { suggest } from "../suggest.ts";
+import { parseNumber } from "../units.ts";
 import { MISTAKES_SHOWN } from "./fields.ts";
 
 export interface Words<Word> {
@@ -54,6 +56,22 @@ export function scalarProblem(value: unknown, shape: Scalar): string | undefined
   }
   const [type, expected] = SCALARS[shape];
   return typeof value === type ? undefined : `must be ${expected}, not ${quote(value)}`;
+}
+
+/** The pattern, with text read as a number wherever the shape wants one, or a count. */
+export function withNumbersRead(pattern: unknown, shape: Shape | undefined): unknown {
+  const inner = typeof shape === "object" ? shape : undefined;
+  const entry = inner && "listOf" in inner ? inner.listOf : undefined;
+  const isNumeric = shape === "number" || entry !== undefined;
+  if (Array.isArray(pattern)) return pattern.map((one) => withNumbersRead(one, entry));
+  if (!isMapping(pattern)) return (isNumeric ? parseNumber(pattern) : undefined) ?? pattern;
+  const shapeAt = (key: string) => {
+    if (isNumeric || !inner) return isNumeric ? "number" : undefined;
+    return "byName" in inner ? inner.byName : "keys" in inner ? ownValue(inner.keys, key) : undefined;
+  };
+  return Object.fromEntries(
+    Object.entries(pattern).map(([key, one]) => [key, withNumbersRead(one, shapeAt(key))]),
+  );
 }
 
 /** What is wrong with a pattern for values of this shape. Null asks for a value to be absent. */

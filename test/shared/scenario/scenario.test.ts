@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { queueShares } from "../../../shared/scenario/guarantees.ts";
 import { loadScenario, parseScenario, shippedScenarios, toDocument } from "../../../shared/scenario/load.ts";
@@ -115,6 +116,35 @@ describe("a scenario", () => {
     );
     expect(scheduler.root.children[0].path).toBe("root.007");
     expect(apps).toMatchObject(Array(2).fill({ queue: "007", user: "0042" }));
+  });
+
+  test.each(["1.10", "1e3", "0x1F", "12345678901234567890"])(
+    "keeps %s as it is typed, where text is wanted",
+    async (word) => {
+      const { apps } = await load(
+        `cluster: { nodes: 1 }\napps: { name: ${word}, am: { command: [echo, ${word}] } }`,
+      );
+      expect(apps).toMatchObject([{ name: word, am: { command: ["echo", word] } }]);
+    },
+  );
+
+  test.each(["$1.0", "0$1", "$1e0", "+$1"])(
+    "reads every whole number of the shipped scenarios, spelt as %s",
+    async (form) => {
+      const whole = /(?<=(?:: |\[|, ))(\d+)(?=\s*(?:[,}\]]|$))/gm;
+      for (const { path } of shippedScenarios()) {
+        const text = readFileSync(path, "utf8");
+        const read = async (yaml) => ({ ...toDocument(await load(yaml)), description: "" });
+        expect(await read(text.replace(whole, form))).toEqual(await read(text));
+      }
+    },
+  );
+
+  test("takes an alias of a key", async () => {
+    const { apps } = await load(
+      "cluster: { nodes: 1 }\nscheduler:\n  queues:\n    &q etl: {}\napps: { queue: *q }",
+    );
+    expect(apps[0].queue).toBe("etl");
   });
 
   test.each(["constructor", "__proto__"])(
