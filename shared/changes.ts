@@ -14,6 +14,10 @@ export class Changes<Item> {
     return this.#items !== undefined;
   }
 
+  get size(): number {
+    return this.#items?.length ?? 0;
+  }
+
   add(item: Item): void {
     const items = this.#items;
     if (!items) this.#items = [item];

@@ -33,6 +33,8 @@ interface Kept<Item, Kind> {
   readonly setting: Setting;
 }
 
+const FEW_CHANGES = 16;
+
 /** A view for each queue, of its children or its apps, that catches up with their changes when it is read. */
 abstract class Views<Item, Kind extends View<Item>> {
   private readonly cluster: Cluster;
@@ -46,8 +48,11 @@ abstract class Views<Item, Kind extends View<Item>> {
 
   protected abstract membersOf(queue: Queue): readonly Item[];
 
+  /** A view that is seldom read is given up, or it would keep every app that has ended since. */
   protected note(queue: Queue, member: Item): void {
-    this.kept.get(queue)?.changed.add(member);
+    const changed = this.kept.get(queue)?.changed;
+    changed?.add(member);
+    if (changed && changed.size > 2 * this.membersOf(queue).length + FEW_CHANGES) this.kept.delete(queue);
   }
 
   of(queue: Queue): Kind {
