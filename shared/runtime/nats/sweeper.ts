@@ -23,20 +23,21 @@ export class Sweeper {
 
   drop(owner: string): Promise<void> {
     if (this.#owners.push(owner) > 1) return this.#latest;
-    // Values that stay behind cost only disk.
-    this.#latest = this.#latest.then(() => this.#sweep(this.#owners.splice(0))).catch(() => {});
+    this.#latest = this.#latest.then(() => this.#sweep(this.#owners.splice(0)));
     return this.#latest;
   }
 
   async #sweep(owners: string[]): Promise<void> {
-    const values = this.#values;
-    const listed = owners.length > FEW_OWNERS && groupBy(await values.keys(), (key) => key.split(".")[0]);
+    // A failure spoils only its own part, and values that stay behind cost only disk.
+    const purge = (pattern: string) => this.#values.purge(pattern).catch(() => {});
+    const all = owners.length > FEW_OWNERS && (await this.#values.keys().catch(() => undefined));
+    const listed = all && groupBy(all, (key) => key.split(".")[0]);
     const exact: string[] = [];
     for (const owner of owners) {
       const keys = listed && (listed.get(owner) ?? []);
       if (keys && keys.length <= FEW_KEYS) exact.push(...keys);
-      else await values.purge(`${owner}.*`);
+      else await purge(`${owner}.*`);
     }
-    while (exact.length > 0) await Promise.all(exact.splice(-KEYS_AT_ONCE).map((key) => values.purge(key)));
+    while (exact.length > 0) await Promise.all(exact.splice(-KEYS_AT_ONCE).map(purge));
   }
 }

@@ -96,11 +96,8 @@ test("many owners that are dropped at once lose their values, by few wildcards, 
     ...[..."abcde"].map((name) => put("app7", name)),
   ]);
   const purge = vi.spyOn(values, "purge");
-  const ownersLeft = async () => {
-    await Promise.all([...owners.slice(1), "valueless"].map((owner) => store.drop(owner)));
-    return (await values.keys()).map((key) => key.split(".")[0]);
-  };
-  await expect.poll(ownersLeft, PATIENTLY).toEqual(["app0"]);
+  await Promise.all([...owners.slice(1), "valueless"].map((owner) => store.drop(owner)));
+  expect((await values.keys()).map((key) => key.split(".")[0])).toEqual(["app0"]);
   expect(new Set(purge.mock.calls.flat().filter((key) => `${key}`.endsWith("*")))).toEqual(
     new Set(["app7.*"]),
   );
