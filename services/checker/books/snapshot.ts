@@ -6,8 +6,11 @@ import { InputError } from "../../../shared/scenario/input-error.ts";
 import type { ContainerAccount } from "./accounts.ts";
 import type { Books } from "./books.ts";
 
+/** Rises with any change to the accounts, at any depth. */
+const FORMAT = 1;
+
 export function saveBooks({ scenario, ...state }: Books): Uint8Array {
-  return serialize({ ...state, containers: state.containers.values() });
+  return serialize({ format: FORMAT, state: { ...state, containers: state.containers.values() } });
 }
 
 /** Lays a snapshot over books that have just been opened. */
@@ -22,7 +25,8 @@ export function restoreBooks(fresh: Books, snapshot: Uint8Array): Books {
 
 function decode(snapshot: Uint8Array): { containers: ContainerAccount[] } | undefined {
   try {
-    return deserialize(snapshot);
+    const { format, state } = deserialize(snapshot);
+    return format === FORMAT ? state : undefined;
   } catch {
     return undefined;
   }
