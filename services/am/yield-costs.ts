@@ -22,17 +22,19 @@ export function yieldCost(run: Run, nowMs: number, deadlineMs: number): number {
   return run.container.resource.memory * Math.min(unsavedMs(run, nowMs), saveCostMs(run, nowMs, deadlineMs));
 }
 
+const serialOf = ({ container }: Run) => container.containerToken.serial;
+
 /** How many of the cheapest containers in a place are tried for size. */
 const CANDIDATES = 16;
 
 /** The containers that could go in place of warned ones, for one reply's notices. */
 export class Substitutes {
-  /** The cheapest come last. */
+  /** The cheapest come last, and of those the newest. */
   readonly #byPlace = new Map<string, Run[]>();
 
   constructor(runs: Iterable<Run>, nowMs: number) {
     const priced = Array.from(runs, (run) => ({ run, cost: yieldCost(run, nowMs, Infinity) }));
-    for (const { run } of priced.sort((a, b) => b.cost - a.cost)) {
+    for (const { run } of priced.sort((a, b) => b.cost - a.cost || serialOf(a.run) - serialOf(b.run))) {
       for (const place of [run.container.nodeId, run.container.rack, ANY]) {
         const list = this.#byPlace.get(place) ?? [];
         this.#byPlace.set(place, list);

@@ -57,7 +57,7 @@ export class Tasks {
   }
 }
 
-/** Keeps the others in order. Later walks then start past the warned, though a task before them is never taken. */
+/** Moves the warned to the front of a stretch, so that later walks start past them. The others keep their order. */
 function warnedFirst(tasks: Container[], from: number, to: number): void {
   for (let index = to, unwarnedAt = to; index >= from; index--) {
     const task = tasks[index] as Container;
