@@ -202,3 +202,12 @@ describe("on worker threads", () => {
     ]);
   });
 });
+
+test("combinations too large to keep in memory are each read again with their own values", async () => {
+  const tasks = Array.from({ length: 299 }, () => ({ duration: "1s" }));
+  const scenario = { until: "1s", cluster: { nodes: 1 }, apps: { count: 1000, at: "1h", tasks } };
+  const { runs } = await compare({ scenario, vary: { seed: [1, 2, 3] }, jobs: 1 });
+  expect(runs.map(({ summary }) => [summary.seed, summary.tasks.total])).toEqual(
+    [1, 2, 3].map((seed) => [seed, 299_000]),
+  );
+});
