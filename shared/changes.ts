@@ -1,5 +1,6 @@
+import { NONE } from "./protocol/lists.ts";
+
 const FEW = 8;
-const NOTHING_NEW: readonly never[] = [];
 
 /**
  * What has changed since it was last asked, each item once and in order. It is mostly nothing or one item. A `Set`
@@ -28,7 +29,7 @@ export class Changes<Item> {
   }
 
   take(): readonly Item[] {
-    const items = this.#items ?? NOTHING_NEW;
+    const items = this.#items ?? NONE;
     this.#items = undefined;
     this.#index = undefined;
     return items;

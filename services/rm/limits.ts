@@ -1,4 +1,5 @@
 /** The limits that queue settings put on an ask, for every policy. Holds count as use; waits do not. */
+import { ownValue } from "../../shared/own-value.ts";
 import type { Resource } from "../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../shared/scenario/model.ts";
 import type { App } from "./apps/app.ts";
@@ -55,7 +56,7 @@ export function currentLimit(queue: Queue, minAllocation: Resource): Resource {
 export function userLimit(user: User, minAllocation: Resource, among: "active" | "all" = "active"): Resource {
   const leaf = user.parent;
   const { userLimitFactor, minUserLimitPercent, userWeights } = leaf.spec;
-  const weight = Object.hasOwn(userWeights, user.name) ? (userWeights[user.name] ?? 1) : 1;
+  const weight = ownValue(userWeights, user.name) ?? 1;
   let weights = among === "active" ? leaf.activeUsers.count : leaf.users.size;
   for (const [name, given] of Object.entries(userWeights)) {
     const other = leaf.users.get(name);

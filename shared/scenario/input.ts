@@ -1,6 +1,7 @@
 /** Puts a scenario and the flags together, as the user wrote them. */
 
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { ownValue } from "../own-value.ts";
 import { readAppsFile } from "./apps-file.ts";
 import { Draft, isMapping, locateIn, type Path } from "./draft.ts";
 import { kindOf, readText } from "./files.ts";
@@ -162,12 +163,7 @@ function withItemChanged(
   if (key === undefined) return { value, path: [] };
   if (!Array.isArray(holder)) {
     const mapping = isMapping(holder) ? holder : {};
-    const inner = withItemChanged(
-      Object.hasOwn(mapping, key) ? mapping[key] : undefined,
-      rest,
-      value,
-      refuse,
-    );
+    const inner = withItemChanged(ownValue(mapping, key), rest, value, refuse);
     return { value: { ...mapping, [key]: inner.value }, path: [key, ...inner.path] };
   }
   const names = holder.map((item, index) => String((isMapping(item) && item.name) || index));

@@ -1,6 +1,7 @@
 /** Why an app is held back, in words, with the numbers and the setting responsible. */
 import { basename } from "node:path";
 import { formatDuration, formatMemory, formatNumber, formatPercent } from "../../../shared/format/units.ts";
+import { ownValue } from "../../../shared/own-value.ts";
 import type { BlockReason } from "../../../shared/protocol/events.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { AppAccount, Delay } from "../books/accounts.ts";
@@ -199,7 +200,7 @@ export function becauseOf(books: Books, app: AppAccount): string {
 /** ` (user-limit-factor 1, capacity-scheduler.xml line 14)`. */
 export function cite({ scenario }: Books, ...settings: Setting[]): string {
   const cited = settings.map(([path, value]) => {
-    const source = Object.hasOwn(scenario.sources, path) ? scenario.sources[path] : undefined;
+    const source = ownValue(scenario.sources, path);
     const key = source?.key ?? path.replace(/Ms$/, "");
     const shown =
       typeof value !== "number" ? value : Number.isFinite(value) ? formatNumber(value) : "unlimited";

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { ownValue } from "../../../shared/own-value.ts";
 import { InputError } from "../../../shared/scenario/input-error.ts";
 import type { Comparison } from "../../api/compare.ts";
 import { exitWith, interruption } from "../exit.ts";
@@ -44,7 +45,7 @@ function varying(text: string, earlier: Vary = {}): Vary {
   const [key = "", list = ""] = Object.entries(pairs(text))[0] ?? [];
   const values = (list.match(VALUE) ?? []).map((value) => value.trim()).filter(Boolean);
   if (values.length === 0) throw new InvalidArgumentError("Write it as KEY=A,B.");
-  const before = Object.hasOwn(earlier, key) ? (earlier[key] ?? []) : [];
+  const before = ownValue(earlier, key) ?? [];
   return { ...earlier, [key]: [...before, ...values] };
 }
 

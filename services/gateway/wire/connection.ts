@@ -1,6 +1,7 @@
 /** One client's connection. Whatever it sends, the worst that follows is that it is closed. */
 import { once } from "node:events";
 import type { Socket } from "node:net";
+import { ownValue } from "../../../shared/own-value.ts";
 import { FrameReader, frame } from "./frames.ts";
 import { type Peer, shakeHands } from "./handshake.ts";
 import { CallId, MethodHeader, PREAMBLE_BYTES, RequestHeader, ResponseHeader, VERSION } from "./headers.ts";
@@ -127,7 +128,7 @@ function findMethod(service: Service, { protocol, method }: Read<typeof MethodHe
       "ERROR_NO_SUCH_PROTOCOL",
     );
   }
-  const found = Object.hasOwn(service.methods, method) && service.methods[method];
+  const found = ownValue(service.methods, method);
   if (found) return found;
   throw new RemoteError(
     "org.apache.hadoop.ipc.RpcNoSuchMethodException",

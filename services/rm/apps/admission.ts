@@ -1,3 +1,4 @@
+import { ownValue } from "../../../shared/own-value.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import { logBlocker } from "../blockers.ts";
 import type { Queue } from "../ledger/account.ts";
@@ -108,8 +109,7 @@ export class Admission {
         return { reason: "running-apps", queue };
       }
     }
-    const userMost =
-      (Object.hasOwn(byUser, app.user) ? byUser[app.user] : undefined) ?? defaultMaxRunningAppsByUser;
+    const userMost = ownValue(byUser, app.user) ?? defaultMaxRunningAppsByUser;
     if (this.#admittedByUser.of(app.user).count >= userMost) return { reason: "running-apps", queue: leaf };
 
     const inPartition = this.#admitted.of(app.label);

@@ -1,4 +1,5 @@
 /** `/scheduler`, under the capacity scheduler. It covers the default partition. */
+import { ownValue } from "../../../shared/own-value.ts";
 import type { ClusterReport } from "../../../shared/protocol/reports.ts";
 import { DEFAULT_PARTITION, NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { PreemptionSettings, Quota, Revision } from "../../../shared/scenario/model.ts";
@@ -158,7 +159,7 @@ function leafInfo(queue: QueueNode, cluster: ClusterReport, preemption: Preempti
     AMResourceUsed: resourceInfo(NOTHING),
     userResourceLimit: resourceInfo(userLimit),
     resources: usageByPartition({ used }),
-    userWeight: Object.hasOwn(spec.userWeights, name) ? spec.userWeights[name] : 1,
+    userWeight: ownValue(spec.userWeights, name) ?? 1,
     isActive: apps > 0,
   }));
   return {

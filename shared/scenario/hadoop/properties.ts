@@ -1,3 +1,4 @@
+import { ownValue } from "../../own-value.ts";
 import { InputError } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { Source } from "../model.ts";
@@ -81,7 +82,7 @@ export class Properties {
     const [, variable, orIfEmpty, fallback] = /^env\.(\w+)(?:(:?)-(.*))?$/.exec(name) ?? [];
     const set = this.#entries.get(name)?.value;
     if (set !== undefined || !variable) return set;
-    const value = Object.hasOwn(process.env, variable) ? process.env[variable] : undefined;
+    const value = ownValue(process.env, variable);
     return orIfEmpty ? value || fallback : (value ?? fallback);
   }
 }

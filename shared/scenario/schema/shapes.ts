@@ -60,18 +60,22 @@ export function scalarProblem(value: unknown, shape: Scalar): string | undefined
 
 /** The pattern, with text read as a number wherever the shape wants one, or a count. */
 export function withNumbersRead(pattern: unknown, shape: Shape | undefined): unknown {
-  const inner = typeof shape === "object" ? shape : undefined;
-  const entry = inner && "listOf" in inner ? inner.listOf : undefined;
+  const entry = typeof shape === "object" && "listOf" in shape ? shape.listOf : undefined;
   const isNumeric = shape === "number" || entry !== undefined;
   if (Array.isArray(pattern)) return pattern.map((one) => withNumbersRead(one, entry));
   if (!isMapping(pattern)) return (isNumeric ? parseNumber(pattern) : undefined) ?? pattern;
-  const shapeAt = (key: string) => {
-    if (isNumeric || !inner) return isNumeric ? "number" : undefined;
-    return "byName" in inner ? inner.byName : "keys" in inner ? ownValue(inner.keys, key) : undefined;
-  };
   return Object.fromEntries(
-    Object.entries(pattern).map(([key, one]) => [key, withNumbersRead(one, shapeAt(key))]),
+    Object.entries(pattern).map(([key, one]) => [
+      key,
+      withNumbersRead(one, isNumeric ? "number" : shapeAt(shape, key)),
+    ]),
   );
+}
+
+function shapeAt(shape: Shape | undefined, key: string): Shape | undefined {
+  if (typeof shape !== "object") return undefined;
+  if ("byName" in shape) return shape.byName;
+  return "keys" in shape ? ownValue(shape.keys, key) : undefined;
 }
 
 /** What is wrong with a pattern for values of this shape. Null asks for a value to be absent. */
@@ -92,7 +96,7 @@ const RANGE: Shape = { keys: { min: "number", max: "number" } };
 
 function* mistakesInKeys(pattern: Mapping, keys: Record<string, Shape>, path: Path): Iterable<Mistake> {
   for (const key of Object.keys(pattern)) {
-    const known = Object.hasOwn(keys, key) && keys[key];
+    const known = ownValue(keys, key);
     if (known) yield* mistakesIn(pattern[key], known, [...path, key]);
     else yield { path: [...path, key], message: `unknown key; ${suggest(key, Object.keys(keys))}` };
   }

@@ -2,6 +2,7 @@
 import { isMapping, type Mapping } from "../draft.ts";
 import { InputError, quote, type Where } from "../input-error.ts";
 import { checkLimit, LIMITS } from "../limits.ts";
+import { parseNumber } from "../units.ts";
 import type { Chunks } from "./bytes.ts";
 import { asName } from "./trace.ts";
 
@@ -32,8 +33,8 @@ export class Fields {
   number(key: string): number | undefined {
     const value = this.values[key] ?? undefined;
     if (value === undefined) return undefined;
-    const number = typeof value === "string" && value.trim() ? Number(value) : value;
-    if (typeof number === "number" && Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
+    const number = parseNumber(value);
+    if (number !== undefined && Math.abs(number) <= Number.MAX_SAFE_INTEGER) return number;
     throw this.error(key, `must be a number, not ${quote(value)}`);
   }
 

@@ -1,5 +1,6 @@
 /** Files that list nodes: an SLS topology, or a saved `/ws/v1/cluster/nodes`. */
 import { formatCountOf } from "../../format/units.ts";
+import { NODE_STATES } from "../../protocol/states.ts";
 import { InputError, quote } from "../input-error.ts";
 import { checkLimit } from "../limits.ts";
 import type { NodeGroup } from "../schema/settings.ts";
@@ -16,7 +17,6 @@ export interface NodeList {
 }
 
 const SERVING = ["RUNNING", "NEW", "DECOMMISSIONING"];
-const STATES = [...SERVING, "UNHEALTHY", "DECOMMISSIONED", "LOST", "REBOOTED", "SHUTDOWN"];
 
 export async function readNodeList(file: string): Promise<NodeList> {
   const list: NodeList = { nodes: [], sharedLabels: new Set(), notes: [] };
@@ -80,8 +80,8 @@ function readSavedNodes(saved: Fields[], { nodes, notes }: NodeList) {
 
 function stateOf(node: Fields): string {
   const state = node.text("state")?.toUpperCase() ?? "RUNNING";
-  if (STATES.includes(state)) return state;
-  throw node.error("state", `must be one of ${STATES.join(", ")}, not ${quote(state)}`);
+  if (NODE_STATES.some((known) => known === state)) return state;
+  throw node.error("state", `must be one of ${NODE_STATES.join(", ")}, not ${quote(state)}`);
 }
 
 /** One host may run several NodeManagers, and two racks may use one name. Repeats get -2, -3, ... */
