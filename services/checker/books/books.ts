@@ -1,4 +1,5 @@
 /** Everything that the checker knows. It is all plain data. */
+import { NameMap } from "../../../shared/name-map.ts";
 import { ContainerMap } from "../../../shared/protocol/container-map.ts";
 import type { EndEvent, Stamp, StartEvent } from "../../../shared/protocol/events.ts";
 import type { Resource } from "../../../shared/protocol/resource.ts";
@@ -91,7 +92,7 @@ export function openBooks(scenario: Scenario): Books {
     events: 0,
     start: undefined,
     end: undefined,
-    lives: new Map(),
+    lives: new NameMap(),
     kills: new Map(),
     matches: scenario.expect?.events.map(() => 0) ?? [],
     office: undefined,
@@ -103,10 +104,10 @@ export function openBooks(scenario: Scenario): Books {
     sharesStale: true,
     totals: new Map(),
     usableNodes: 0,
-    nodes: new Map(),
+    nodes: new NameMap(),
     reservations: new Map(),
-    machines: new Map(),
-    apps: new Map(),
+    machines: new NameMap(),
+    apps: new NameMap(),
     unsubmitted: new Map(apps.map((spec) => [spec.name, spec])),
     endedApps: [],
     forgottenApps: 0,

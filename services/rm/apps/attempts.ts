@@ -1,3 +1,4 @@
+import { NameMap } from "../../../shared/name-map.ts";
 import { ExitStatus, isBlameless } from "../../../shared/protocol/exit-status.ts";
 import { type AttemptEventType, attemptLifecycle } from "../../../shared/protocol/lifecycles/attempt.ts";
 import type { ContainerStatus } from "../../../shared/protocol/records.ts";
@@ -11,7 +12,7 @@ import { Mailbox } from "./mailbox.ts";
 /** Starts each app's AM, watches it, and starts another when it dies. */
 export class Attempts {
   readonly #rm: ActiveRm;
-  readonly #byId = new Map<string, Attempt>();
+  readonly #byId = new NameMap<Attempt>();
 
   constructor(rm: ActiveRm) {
     this.#rm = rm;

@@ -1,3 +1,4 @@
+import { NameMap } from "../../../shared/name-map.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
 import type { Address } from "../../../shared/protocol/ids.ts";
 import { type RmNodeEvent, rmNodeLifecycle } from "../../../shared/protocol/lifecycles/rm-node.ts";
@@ -12,7 +13,7 @@ export class Nodes {
   readonly #rm: ActiveRm;
   /** The latest record of each host, active or not. */
   readonly #byName = new Map<string, Node>();
-  readonly #byAddress = new Map<Address, Node>();
+  readonly #byAddress = new NameMap<Node>();
   /** Hosts that AMs were told not to use. */
   readonly #shunned = new Set<string>();
 

@@ -1,3 +1,4 @@
+import { NameMap } from "../../../shared/name-map.ts";
 import { type CallError, Refusal } from "../../../shared/protocol/errors.ts";
 import { type Address, type Role, RUNNER, roleOf } from "../../../shared/protocol/ids.ts";
 import type { Call, Reply, ReplyBody, Request } from "../../../shared/protocol/messages.ts";
@@ -30,7 +31,7 @@ type LastAnswer = { -readonly [Key in "life" | "n" | "body" | "error"]: Reply[Ke
 export class Server {
   readonly #rm: ActiveRm;
   /** Of each AM and NM. Clients' calls are safe to repeat, so they need none. */
-  readonly #lastReplies = new Map<Address, LastAnswer>();
+  readonly #lastReplies = new NameMap<LastAnswer>();
 
   constructor(rm: ActiveRm) {
     this.#rm = rm;

@@ -1,4 +1,5 @@
 /** The simulated runtime: every actor in one process, on a virtual clock. A seed replays a run exactly. */
+import { NameMap } from "../../name-map.ts";
 import type { Event } from "../../protocol/events.ts";
 import { type Address, RM, roleOf } from "../../protocol/ids.ts";
 import type { Message } from "../../protocol/messages.ts";
@@ -47,7 +48,7 @@ export class Simulation {
   readonly #options: SimulationOptions;
   readonly #host: Host;
   /** The life that each address has now. */
-  readonly #edges = new Map<Address, Edge>();
+  readonly #edges = new NameMap<Edge>();
   readonly #beats = new Map<Address, { ring: Ring; beater: Beater }>();
   readonly #lives = new Map<Address, number>();
   #spawned = 0;
