@@ -25,7 +25,7 @@ export function readRumenJob(job: Fields, trace: Trace, { sls }: TraceOptions): 
         priority: phase.priority,
       };
       const host = attempt.text("hostName");
-      if (host) group.prefer = [trace.addHost(host)];
+      if (host) group.prefer = trace.preferring(host);
       return group;
     });
   const all = [...read("mapTasks", MAP), ...read("reduceTasks", REDUCE)];

@@ -47,6 +47,7 @@ function readJob(job: Fields, trace: Trace, { sls }: TraceOptions) {
 
 function readTask(task: Fields, type: string, trace: Trace, size: TraceOptions["sls"]["task"]): TaskGroup {
   const { name, priority } = task.text("container.type")?.toLowerCase() === "reduce" ? REDUCE : MAP;
+  const host = task.text("container.host");
   const group: TaskGroup = {
     name,
     count: Math.max(1, task.count("count") ?? 1),
@@ -57,9 +58,8 @@ function readTask(task: Fields, type: string, trace: Trace, size: TraceOptions["
       task.number("duration.ms") ??
       (task.number("container.end.ms") ?? 0) - (task.number("container.start.ms") ?? 0),
     priority: type === "mapreduce" ? priority : (task.count("container.priority") ?? MAP.priority),
+    prefer: host ? trace.preferring(host) : undefined,
   };
-  const host = task.text("container.host");
-  if (host) group.prefer = [trace.addHost(host)];
   const delayMs = type === "dag" ? task.count("container.request.delay") : undefined;
   if (delayMs) group.atMs = delayMs;
   if (task.has("container.memory") && !task.has("container.memory-mb")) {

@@ -44,6 +44,7 @@ export class Trace {
   isDated = false;
   /** When the preemption monitor ran once, if the trace shows that. It is negative if that was earlier. */
   roundAfterFirstJobMs: number | undefined;
+  readonly #preferences = new Map<string, string[]>();
   readonly #notes = new Set<string>();
   readonly #tallies = new Map<string, { noun: string; count: number; first: string | undefined }>();
   #groups = 0;
@@ -73,6 +74,16 @@ export class Trace {
     this.nodes.set(name, { count: 1, name, rack: slash > 0 ? path.slice(0, slash) : undefined });
     checkLimit("nodes", this.nodes.size);
     return name;
+  }
+
+  /** The same, as a task's `prefer`. All who name one host share the list. */
+  preferring(path: string): string[] {
+    let prefer = this.#preferences.get(path);
+    if (!prefer) {
+      prefer = [this.addHost(path)];
+      this.#preferences.set(path, prefer);
+    }
+    return prefer;
   }
 
   /** The cluster that SLS generates. */
