@@ -92,7 +92,7 @@ function setTotal(rm: ActiveRm, ask: Ask, row: ResourceRequest, size: Resource):
     ask.size = size;
     ask.label = label;
   }
-  ask.relaxed = row.relaxLocality ?? true;
+  ask.relax(row.relaxLocality ?? true);
   // The AM wrote this count before it knew of the grants that this same reply brings (YARN-11702).
   const served = ledger.scheduler.correctAsks && !reshaped ? ask.unfetched : 0;
   ledger.setCount(ask, Math.max(0, row.numContainers - served));

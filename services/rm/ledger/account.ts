@@ -2,8 +2,10 @@
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { App } from "../apps/app.ts";
-import type { Ask } from "./ask.ts";
+import { type Ask, inAskOrder } from "./ask.ts";
+import { BoundAsks } from "./bound-asks.ts";
 import type { Container } from "./container.ts";
+import type { Node } from "./node.ts";
 import type { Partition } from "./partition.ts";
 import { Tally } from "./tally.ts";
 
@@ -27,6 +29,8 @@ export abstract class Account {
   readonly warned = new Tally();
   /** What admitted apps ask for, including what they have holds for. */
   readonly pending = new Tally();
+  /** The part of that which only certain nodes can serve. Undefined until there has been any. */
+  bound: BoundAsks | undefined;
 
   constructor(parent: Account | undefined) {
     this.parent = parent;
@@ -35,6 +39,12 @@ export abstract class Account {
   }
 
   abstract readonly guarantee: Resource;
+
+  /** False only if no ask below this account may use the node. */
+  reaches(node: Node): boolean {
+    const { bound } = this;
+    return !bound || bound.count < this.pending.count || bound.name(node);
+  }
 }
 
 /** Several times as fast as `account[column]`, which V8 looks up by name each time. */
@@ -140,6 +150,22 @@ export class AppAccount extends Account {
   /** The live ones, as a copy. They are in the order of their grants, unless an earlier RM made those. */
   get containers(): Container[] {
     return this.#containers.filter(({ status }) => !status);
+  }
+
+  /** Its asks in order, less those that are bound to other nodes. It may be the list itself. */
+  asksFor(node: Node): readonly Ask[] {
+    const { asks, bound, pending } = this;
+    if (!bound?.count) return asks;
+    const near = bound.count < pending.count ? asks : bound.naming(node).sort(inAskOrder);
+    return near.filter((ask) => ask.relaxed || ask.localityOn(node));
+  }
+
+  /** Changes the bound asks of this account and all above it. */
+  postBound(change: (bound: BoundAsks) => void): void {
+    for (let account: Account | undefined = this; account; account = account.parent) {
+      account.bound ??= new BoundAsks();
+      change(account.bound);
+    }
   }
 
   enter(container: Container): void {

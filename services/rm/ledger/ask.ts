@@ -23,7 +23,7 @@ export class Ask {
   label = "";
   /** The `*` row: how many containers are wanted in all. */
   count = 0;
-  /** False if only the named hosts or racks will do. */
+  /** False if only the named hosts or racks will do. Change it with `relax`. */
   relaxed = true;
   /** The host and rack rows. */
   readonly places = new Map<string, { count: number; relaxed: boolean }>();
@@ -66,6 +66,28 @@ export class Ask {
   setPlace(name: string, count: number, relaxed: boolean): void {
     if (count <= 0 && relaxed) this.places.delete(name);
     else this.places.set(name, { count: Math.max(0, count), relaxed });
+    if (!this.relaxed) this.#list(name, true);
+  }
+
+  relax(relaxed: boolean): void {
+    if (relaxed === this.relaxed) return;
+    this.postIfBound(-1);
+    this.relaxed = relaxed;
+    this.postIfBound(1);
+  }
+
+  /** Enters the whole ask among its account's bound ones, or takes it out. */
+  postIfBound(sign: 1 | -1): void {
+    if (this.relaxed) return;
+    this.account?.postBound((bound) => bound.want(this.size, sign * this.count));
+    for (const name of this.places.keys()) this.#list(name, sign > 0);
+  }
+
+  #list(name: string, entered: boolean): void {
+    const row = entered ? this.places.get(name) : undefined;
+    // An ask for a host names its rack too, but does not accept the whole of it.
+    const open = row?.count && (row.relaxed || !name.startsWith("/"));
+    this.account?.postBound((bound) => (open ? bound.list(this, name) : bound.unlist(this, name)));
   }
 
   /** Changes the host and rack rows that a grant at this locality uses. */
@@ -79,3 +101,5 @@ export class Ask {
     this.setPlace(name, (row?.count ?? 0) + count, row?.relaxed ?? true);
   }
 }
+
+export const inAskOrder = (a: Ask, b: Ask): number => a.priority - b.priority || a.requestId - b.requestId;

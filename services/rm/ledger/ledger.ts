@@ -4,7 +4,7 @@ import type { Context } from "../../../shared/runtime/actor.ts";
 import type { SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { type App, byPriorityThenAge } from "../apps/app.ts";
 import { AppAccount, type Queue, User } from "./account.ts";
-import type { Ask } from "./ask.ts";
+import { type Ask, inAskOrder } from "./ask.ts";
 import type { Container, Notice } from "./container.ts";
 import type { Hold } from "./hold.ts";
 import { insertSorted, remove } from "./lists.ts";
@@ -108,19 +108,22 @@ export class Ledger {
   setCount(ask: Ask, count: number): void {
     if (ask.count === 0) ask.sinceMs = this.#context.now();
     ask.account?.post("pending", ask.size, count - ask.count);
+    if (!ask.relaxed) ask.account?.postBound((bound) => bound.want(ask.size, count - ask.count));
     if (ask.account) this.watcher?.(ask.account);
     ask.count = count;
     this.version++;
     if (ask.account && count === 0) {
       remove(ask.account.asks, ask);
       if (ask.account.asks.length === 0) remove(ask.account.queue.askers, ask.account);
+      ask.postIfBound(-1);
       ask.account = undefined;
     } else if (!ask.account && count > 0 && ask.app.admitted) {
       ask.account = this.account(ask.app, ask.label);
       ask.account.post("pending", ask.size, count);
+      ask.postIfBound(1);
       this.watcher?.(ask.account);
       if (ask.account.asks.length === 0) insertSorted(ask.account.queue.askers, ask.account, inLeafOrder);
-      insertSorted(ask.account.asks, ask, (a, b) => a.priority - b.priority || a.requestId - b.requestId);
+      insertSorted(ask.account.asks, ask, inAskOrder);
     }
   }
 

@@ -31,7 +31,7 @@ export class Pass {
   readonly #room: Resource;
   /** Each pass makes the waits afresh, in order, so one never blocks an earlier ask. */
   readonly #waits: Hold[] = [];
-  /** The asks that wait here for more room than there is. */
+  /** The asks that wait here for more than there is. Each takes all the room, but from those that pass Within. */
   readonly #gatherers: Ask[] = [];
 
   constructor(cluster: Cluster, claims: Claims, order: Order, node: Node) {
@@ -53,16 +53,14 @@ export class Pass {
   }
 
   #serveAsks(): void {
-    const turns = this.#order.turns(
-      this.#node.partition,
-      (queue) => this.#shutOut(queue),
-      (ask) => this.#boundElsewhere(ask),
-    );
+    const node = this.#node;
+    const turns = this.#order.turns(node.partition, (queue) => this.#shutOut(queue), node);
+    // Those that are bound elsewhere get no turn here.
+    if (node.partition.root.bound?.count) this.sawAsk = true;
     const { minAllocation } = this.#cluster.scheduler;
     for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) {
       this.#consider(ask);
-      // The first to gather takes all the room, and gives way only to those that pass Within.
-      if (this.#gatherers[0] === ask) turns.narrow?.((sibling) => anyWithinFrom(sibling, minAllocation));
+      if (this.#gatherers.at(-1) === ask) turns.narrow?.((sibling) => anyWithinFrom(sibling, minAllocation));
     }
   }
 
@@ -105,7 +103,7 @@ export class Pass {
   /** Whether no ask of the queue could use this node now. */
   #shutOut(queue: Queue): boolean {
     const { minAllocation } = this.#cluster.scheduler;
-    if (queueAtMax(queue, minAllocation)) return true;
+    if (!queue.reaches(this.#node) || queueAtMax(queue, minAllocation)) return true;
     const [first] = this.#gatherers;
     if (!first || !queue.spec.leaf) return false;
     if (this.#gatherers.some(({ account }) => account?.queue === queue))
@@ -116,13 +114,6 @@ export class Pass {
     return !withinGuarantee(branch, minAllocation);
   }
 
-  /** Such an ask gets no turn here, since a turn has each level above it ranked again. */
-  #boundElsewhere(ask: Ask): boolean {
-    const bound = !ask.relaxed && !ask.localityOn(this.#node);
-    this.sawAsk ||= bound;
-    return bound;
-  }
-
   #consider(ask: Ask): void {
     const cluster = this.#cluster;
     const node = this.#node;
@@ -130,8 +121,8 @@ export class Pass {
     if (!account || appLimitOn(account, cluster) || queueAtMax(account.queue, size)) return;
     this.sawAsk = true;
     const nearest = ask.localityOn(node);
-    if (!nearest) return;
-    const room = this.#roomFor(ask);
+    if (!nearest || this.#gatherers.some((owner) => blocksAsk(owner, ask, cluster))) return;
+    const room = this.#room;
     const wait = node.holds.find((hold) => hold.ask === ask && !isClaim(hold));
     if (!fits(size, room)) {
       if (room.memory > 0 && room.vcores > 0 && this.#couldGather(ask) && this.#wait(ask, wait))
@@ -149,13 +140,6 @@ export class Pass {
     const scarce = root.used.memory + root.pending.memory > total.memory;
     // This wait lasts only a heartbeat, so it gives way to nobody.
     if (scarce && this.#wait(ask, undefined)) take(this.#room, size);
-  }
-
-  #roomFor(ask: Ask): Resource {
-    if (this.#gatherers.length === 0) return this.#room;
-    const room = { ...this.#room };
-    for (const owner of this.#gatherers) if (blocksAsk(owner, ask, this.#cluster)) take(room, owner.size);
-    return room;
   }
 
   /** AMs stay until their apps end, and those may need this room to end: only tasks are waited for. */

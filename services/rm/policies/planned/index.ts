@@ -33,7 +33,8 @@ export function plannedPolicy(cluster: Cluster): Policy {
         node.freeVcores < scheduler.minAllocation.vcores
       )
         return true;
-      return node.settledAt === version || blockedAt.get(partition) === version;
+      if (node.settledAt === version || blockedAt.get(partition) === version) return true;
+      return !partition.root.reaches(node) && !borrowersWait(partition);
     },
 
     heartbeat(node) {

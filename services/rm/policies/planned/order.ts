@@ -3,7 +3,7 @@ import { Changes } from "../../../../shared/changes.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
-import type { Ask, Cluster, Partition } from "../../policy.ts";
+import type { Cluster, Node, Partition } from "../../policy.ts";
 import { Lineup, priorityOf, type Rank, siblingLineup } from "../lineup.ts";
 import { HAIR, sharesOut, standing, standingInLeaf, standingOnMinimum } from "./standing.ts";
 import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts";
@@ -59,11 +59,9 @@ class Tier {
     this.#users.update(user);
   }
 
-  turns(turnsOfApp: (account: AppAccount) => Turns): Turns {
-    return new Interleaved(
-      this.#users,
-      (user) => new Interleaved(this.#apps.get(user) as Lineup<AppAccount>, turnsOfApp),
-    );
+  turns(ofApp: (account: AppAccount) => Turns, skip: (account: Account) => boolean): Turns {
+    const ofUser = (user: User) => new Interleaved(this.#apps.get(user) as Lineup<AppAccount>, ofApp, skip);
+    return new Interleaved(this.#users, ofUser, skip);
   }
 }
 
@@ -127,15 +125,21 @@ export class Order {
     this.#changed.add(account);
   }
 
-  /** Level by level. `skip` is asked before every turn of a queue, and `passOver` of an ask. It ends any earlier walk. */
-  turns(partition: Partition, skip: (queue: Queue) => boolean, passOver?: (ask: Ask) => boolean): Turns {
+  /**
+   * Level by level. `skip` is asked before every turn of a queue. Given a node, asks that are bound to others
+   * are left out. It ends any earlier walk.
+   */
+  turns(partition: Partition, skip: (queue: Queue) => boolean, node?: Node): Turns {
     const lineups = this.#caughtUp(partition);
-    const ofApp = (account: AppAccount) => new AppTurns(account, passOver);
+    const ofApp = (account: AppAccount) => new AppTurns(account, node);
+    const elsewhere = (account: Account) => node !== undefined && !account.reaches(node);
     const open = (queue: Queue): Turns => {
       if (!queue.spec.leaf) return new Interleaved(lineups.childrenOf(queue), open, skip);
       if (!sharesOut(queue, this.#cluster))
-        return new InSequence(queue.askers, (account) => (wants(account) ? ofApp(account) : undefined));
-      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns(ofApp));
+        return new InSequence(queue.askers, (account) =>
+          wants(account) && !elsewhere(account) ? ofApp(account) : undefined,
+        );
+      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns(ofApp, elsewhere));
     };
     return open(partition.root);
   }

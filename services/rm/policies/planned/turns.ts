@@ -1,7 +1,7 @@
 /** Walks that hand out asks one turn at a time. One is begun at each heartbeat, so these are not generators. */
 import TinyQueue from "tinyqueue";
 import type { Account } from "../../ledger/account.ts";
-import type { AppAccount, Ask } from "../../policy.ts";
+import type { AppAccount, Ask, Node } from "../../policy.ts";
 import { byRank, type Lineup, type Rank, type Ranked } from "../lineup.ts";
 
 /** An ask comes again, in its new turn, for as long as each of its turns ends in a grant or a claim. */
@@ -17,21 +17,20 @@ const unclaimed = (ask: Ask) => ask.count - ask.held;
 
 export class AppTurns implements Turns {
   readonly #asks: readonly Ask[];
-  readonly #passOver: ((ask: Ask) => boolean) | undefined;
   #index = 0;
   #unclaimedBefore = Infinity;
 
-  constructor({ app, asks }: AppAccount, passOver: ((ask: Ask) => boolean) | undefined) {
-    this.#passOver = passOver;
+  constructor(account: AppAccount, node: Node | undefined) {
+    const asks = node ? account.asksFor(node) : account.asks;
     // An app that is about to lose its AM asks for nothing.
-    this.#asks = app.attempt?.amContainer?.notice ? [] : asks.slice();
+    this.#asks = account.app.attempt?.amContainer?.notice ? [] : asks.slice();
   }
 
   next(): Ask | undefined {
     for (; this.#index < this.#asks.length; this.#index++) {
       const ask = this.#asks[this.#index] as Ask;
       const left = unclaimed(ask);
-      const again = left > 0 && left < this.#unclaimedBefore && !this.#passOver?.(ask);
+      const again = left > 0 && left < this.#unclaimedBefore;
       this.#unclaimedBefore = again ? left : Infinity;
       if (again) return ask;
     }

@@ -76,23 +76,37 @@ export class Descent {
     const underLimit = this.measure.exceeds(limit, used);
     if (underLimit) amLimits.noteOffer(leaf, limit);
     else if (leaf.held.count === 0) return undefined;
+    const overlooks = this.mayOverlookBound(leaf, headroom);
+    if (overlooks && !leaf.reaches(this.node)) return undefined;
     const userLimits = new Map<User, Resource | undefined>();
     // In a full leaf, the first app with no reservation to give up ends the search, even if it wants nothing.
     for (const account of underLimit ? order.askers(leaf) : order.all(leaf)) {
       if (!underLimit && this.isFull(used, limit, account.held)) return undefined;
-      if (account.asks.length === 0) continue;
+      if (account.asks.length === 0 || (overlooks && !account.reaches(this.node))) continue;
+      const asks = overlooks ? account.asksFor(this.node) : account.asks;
       const overUserLimit = this.overUserLimit(account, userLimits);
-      const result = overUserLimit && this.visitApp(account, headroom, overUserLimit);
+      const result = overUserLimit && this.visitApp(account, asks, headroom, overUserLimit);
       if (result) return result;
     }
     return undefined;
   }
 
-  private visitApp(account: AppAccount, headroom: Resource, overUserLimit: Resource): Result {
+  /** An ask that is bound elsewhere still withholds headroom that is too small for it, and counts towards borrowing. */
+  private mayOverlookBound({ bound }: Queue, headroom: Resource): boolean {
+    const lends = this.allocator.cluster.scheduler.sharedLabels.length > 0;
+    return bound !== undefined && !lends && this.measure.fits(bound.largest, headroom);
+  }
+
+  private visitApp(
+    account: AppAccount,
+    asks: readonly Ask[],
+    headroom: Resource,
+    overUserLimit: Resource,
+  ): Result {
     const { cluster, placer, lending } = this.allocator;
     const { node, measure } = this;
     const { continueLooking } = cluster.scheduler.capacity;
-    for (const ask of account.asks) {
+    for (const ask of asks) {
       if (!continueLooking && !placer.wantsMore(ask, account.queue, node)) continue;
       if (!measure.fits(ask.size, continueLooking ? plus(headroom, account.held) : headroom))
         return { headroom };

@@ -14,7 +14,6 @@ import type { Earmarks } from "./earmarks.ts";
 import { hasQuotaFor, isLarge } from "./reserving.ts";
 import type { AppShares } from "./shares.ts";
 import type { Starvation } from "./starvation.ts";
-import type { Whereabouts } from "./whereabouts.ts";
 
 export interface FairState {
   readonly cluster: Cluster;
@@ -22,7 +21,6 @@ export interface FairState {
   readonly starvation: Starvation;
   readonly demands: Demands;
   readonly earmarks: Earmarks;
-  readonly whereabouts: Whereabouts;
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
 }
@@ -49,8 +47,9 @@ export function isWaiting({ ask, node }: Hold): boolean {
 }
 
 /** False if offering the node to this app could neither place a container nor count a miss. */
-export function mayUse({ asks, queue }: AppAccount, node: Node, scheduler: SchedulerSettings): boolean {
-  for (const ask of asks) {
+export function mayUse(account: AppAccount, node: Node, scheduler: SchedulerSettings): boolean {
+  const { queue } = account;
+  for (const ask of account.asksFor(node)) {
     if ((fits(ask.size, node.free) || delaysLocality(scheduler)) && isValid(ask, queue, node)) return true;
   }
   return false;
@@ -71,6 +70,7 @@ export class Assigner {
   }
 
   toQueue(queue: Queue): Assignment {
+    if (!queue.reaches(this.node)) return undefined;
     if (queue.penaltyUntilMs > 0 && queue.penaltyUntilMs > this.state.cluster.now()) {
       this.restless = true;
       return undefined;
@@ -87,9 +87,9 @@ export class Assigner {
   }
 
   private toLeaf(leaf: Queue): Assignment {
-    const { askers, whereabouts, demands } = this.state;
+    const { askers, demands } = this.state;
     for (const account of askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
-      if (!whereabouts.include(account, this.node) || demands.seemsMet(account)) continue;
+      if (!account.reaches(this.node) || demands.seemsMet(account)) continue;
       const assignment = this.toApp(account);
       if (assignment) return assignment;
     }
@@ -98,7 +98,7 @@ export class Assigner {
 
   /** The first ask that accepts the node has the app's only chance at it, whether or not it fits. */
   toApp(account: AppAccount): Assignment {
-    for (const ask of account.asks) {
+    for (const ask of account.asksFor(this.node)) {
       const locality = isValid(ask, account.queue, this.node) ? this.offerTo(ask) : undefined;
       if (!locality) continue;
       if (fits(ask.size, this.node.free)) return this.allocate(ask, locality);

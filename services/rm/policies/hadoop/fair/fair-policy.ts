@@ -13,7 +13,6 @@ import { lineUpChildren } from "./order.ts";
 import { Preemptor } from "./preemptor.ts";
 import { AppShares } from "./shares.ts";
 import { isNothing, Starvation } from "./starvation.ts";
-import { Whereabouts } from "./whereabouts.ts";
 
 /** The FairScheduler. */
 export class FairPolicy implements Policy, FairState {
@@ -22,7 +21,6 @@ export class FairPolicy implements Policy, FairState {
   readonly starvation: Starvation;
   readonly demands = new Demands();
   readonly earmarks = new Earmarks();
-  readonly whereabouts = new Whereabouts();
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
   private readonly appetites = new Map<Partition, Appetite>();
@@ -54,7 +52,7 @@ export class FairPolicy implements Policy, FairState {
     const { partition } = node;
     if (partition.root.pending.count === 0 || node.settledAt === this.version) return true;
     const { memory, vcores } = this.appetiteOf(partition).leastFree;
-    return node.freeMemory < memory || node.freeVcores < vcores;
+    return node.freeMemory < memory || node.freeVcores < vcores || !partition.root.reaches(node);
   }
 
   heartbeat(node: Node): void {
@@ -91,7 +89,6 @@ export class FairPolicy implements Policy, FairState {
     this.children.accountChanged(account);
     this.askers.accountChanged(account);
     this.obstacles.accountChanged(account);
-    this.whereabouts.accountChanged(account);
     this.demands.accountChanged(account);
     this.preemptor.due.accountChanged(account);
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);

@@ -1,4 +1,5 @@
 /** Finds, for one wanted container at a time, a node on which enough can be taken. */
+import { groupBy } from "../../../../../shared/group-by.ts";
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Ask, Cluster, Container, Node, Partition } from "../../../policy.ts";
@@ -49,6 +50,9 @@ interface Yield {
   readonly notices: number;
 }
 
+/** In the order of the nodes. One that has nothing to give is left out. */
+type Yields = Map<Node, Yield | undefined>;
+
 /** Those on the node, and those of the apps that would lose something there. */
 function noticesAround(node: Node, victims: readonly Container[]): number {
   let notices = node.warned.count;
@@ -60,8 +64,9 @@ function noticesAround(node: Node, victims: readonly Container[]): number {
 export class Victims {
   private readonly partition: Partition;
   private readonly state: FairState;
-  /** By size, and then in the order of the nodes. One that has nothing to give is left out. */
-  private readonly yields = new Map<string, Map<Node, Yield | undefined>>();
+  /** By size. */
+  private readonly yields = new Map<string, Yields>();
+  private byRack: Map<string, Node[]> | undefined;
 
   constructor(partition: Partition, state: FairState) {
     this.partition = partition;
@@ -69,22 +74,33 @@ export class Victims {
   }
 
   for({ ask, place, relaxed }: Want): Container[] | undefined {
-    const inPlace = ({ id, rack }: Node) => place === undefined || id === place || rack === place;
-    const best = this.cheapest(ask.size, inPlace, Infinity);
+    const yields = this.yieldsFor(ask.size);
+    const near = place === undefined ? yields.keys() : this.nodesIn(place);
+    const best = this.cheapest(ask.size, yields, near, Infinity);
     if (!best || best.ams === 0 || !relaxed) return best?.victims;
-    return (this.cheapest(ask.size, (node) => !inPlace(node), best.ams) ?? best).victims;
+    return (this.cheapest(ask.size, yields, yields.keys(), best.ams) ?? best).victims;
+  }
+
+  private nodesIn(place: string): readonly Node[] {
+    this.byRack ??= groupBy(this.partition.nodes, ({ rack }) => rack);
+    const host = this.state.cluster.node(place);
+    return host ? [host] : (this.byRack.get(place) ?? []);
+  }
+
+  private yieldsFor({ memory, vcores }: Resource): Yields {
+    const key = `${memory}/${vcores}`;
+    const yields =
+      this.yields.get(key) ?? new Map(Array.from(this.partition.nodes, (node) => [node, undefined]));
+    this.yields.set(key, yields);
+    return yields;
   }
 
   /** The first node's victims that include no AM, or else those with the fewest, if under `amLimit`. */
-  private cheapest(size: Resource, wanted: (node: Node) => boolean, amLimit: number) {
-    const key = `${size.memory}/${size.vcores}`;
-    const yields =
-      this.yields.get(key) ??
-      new Map<Node, Yield | undefined>(Array.from(this.partition.nodes, (node) => [node, undefined]));
-    this.yields.set(key, yields);
+  private cheapest(size: Resource, yields: Yields, nodes: Iterable<Node>, amLimit: number) {
     let best: Yield | undefined;
-    for (let [node, found] of yields) {
-      if (!wanted(node)) continue;
+    for (const node of nodes) {
+      let found = yields.get(node);
+      if (!found && !yields.has(node)) continue;
       if (!found || found.notices !== noticesAround(node, found.victims)) {
         found = yieldOf(node, size, this.state);
         if (found.enough || found.victims.length > 0) yields.set(node, found);

@@ -1,0 +1,36 @@
+import { larger, NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
+import type { Ask } from "./ask.ts";
+import type { Node } from "./node.ts";
+
+/** The asks below one account that will take only the places that they name, so that other nodes need not look. */
+export class BoundAsks {
+  /** How many containers they want. */
+  count = 0;
+  /** None of them is larger. */
+  largest: Resource = NOTHING;
+  /** By each host, and each whole rack, on which they still want something. */
+  readonly #byPlace = new Map<string, Set<Ask>>();
+
+  want(size: Resource, count: number): void {
+    this.count += count;
+    this.largest = this.count > 0 ? larger(this.largest, size) : NOTHING;
+  }
+
+  list(ask: Ask, place: string): void {
+    this.#byPlace.set(place, (this.#byPlace.get(place) ?? new Set<Ask>()).add(ask));
+  }
+
+  unlist(ask: Ask, place: string): void {
+    const asks = this.#byPlace.get(place);
+    if (asks?.delete(ask) && asks.size === 0) this.#byPlace.delete(place);
+  }
+
+  name({ id, rack }: Node): boolean {
+    return this.#byPlace.has(id) || this.#byPlace.has(rack);
+  }
+
+  /** In no order. */
+  naming({ id, rack }: Node): Ask[] {
+    return [...new Set([...(this.#byPlace.get(id) ?? []), ...(this.#byPlace.get(rack) ?? [])])];
+  }
+}
