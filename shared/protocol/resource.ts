@@ -15,3 +15,8 @@ export const larger = (a: Resource, b: Resource): Resource => ({
   memory: Math.max(a.memory, b.memory),
   vcores: Math.max(a.vcores, b.vcores),
 });
+
+export const smaller = (a: Resource, b: Resource): Resource => ({
+  memory: Math.min(a.memory, b.memory),
+  vcores: Math.min(a.vcores, b.vcores),
+});

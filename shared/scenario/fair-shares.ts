@@ -2,10 +2,13 @@ export interface Member {
   readonly weight: number;
   readonly min: number;
   readonly max: number;
+  /** How many it stands for; one if left out. */
+  readonly count?: number;
 }
 
 const BISECTIONS = 25;
 
+const countOf = ({ count = 1 }: Member) => count;
 const isFlexible = ({ weight, max }: Member) => weight > 0 && max > 0;
 const fixedShare = ({ min, max }: Member) => (max > 0 ? min : 0);
 const shareAt = (ratio: number, { weight, min, max }: Member) =>
@@ -19,8 +22,8 @@ export function fairShares(total: number, members: readonly Member[]): number[] 
   const flexible = members.filter(isFlexible);
   let [left, most] = [total, 0];
   for (const member of members) {
-    if (isFlexible(member)) most += Math.trunc(member.max);
-    else left -= fixedShare(member);
+    if (isFlexible(member)) most += Math.trunc(member.max) * countOf(member);
+    else left -= fixedShare(member) * countOf(member);
   }
   const target = Math.min(Math.max(0, left), most);
 
@@ -39,6 +42,6 @@ export function fairShares(total: number, members: readonly Member[]): number[] 
 
 function usedAt(ratio: number, members: readonly Member[]): number {
   let used = 0;
-  for (const member of members) used += shareAt(ratio, member);
+  for (const member of members) used += shareAt(ratio, member) * countOf(member);
   return used;
 }

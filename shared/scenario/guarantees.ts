@@ -1,6 +1,8 @@
 /** What each queue is entitled to, for the RM and, on its own accounts, the checker. */
+
 import { ownValue } from "../own-value.ts";
-import { DEFAULT_PARTITION, larger, NOTHING, type Resource } from "../protocol/resource.ts";
+import { appended, NONE } from "../protocol/lists.ts";
+import { DEFAULT_PARTITION, larger, NOTHING, type Resource, smaller } from "../protocol/resource.ts";
 import { fairShares } from "./fair-shares.ts";
 import type { QueueSpec, SchedulerSettings } from "./model.ts";
 
@@ -38,63 +40,140 @@ const byDimension = (amount: (dimension: Dimension) => number): Resource => ({
 export const hadoopExceedsMaxima = ({ type, capacity }: SchedulerSettings) =>
   type === "capacity" && capacity.legacyQueueMode;
 
+type Tree = Pick<SchedulerSettings, "type" | "root">;
+
 /** Every queue's share of one partition, by path. */
-export function queueShares(
-  { type, root }: Pick<SchedulerSettings, "type" | "root">,
-  total: Resource,
-  options: ShareOptions = {},
-): Map<string, Share> {
-  const label = options.label ?? DEFAULT_PARTITION;
-  const demands = type === "fair" ? activeMinimums(root, options) : undefined;
+export function queueShares(tree: Tree, total: Resource, options: ShareOptions = {}): Map<string, Share> {
   const shares = new Map<string, Share>();
-
-  const maxOf = (queue: QueueSpec, parentMax: Resource) =>
-    byDimension((dimension) => {
-      const quota = ownValue(queue.max, label)?.[dimension];
-      const whole = (type === "fair" ? total : parentMax)[dimension];
-      const own = !quota ? Infinity : quota.unit === "percent" ? (whole * quota.value) / 100 : quota.value;
-      return Math.min(Math.max(own, queue.min[dimension]), parentMax[dimension]);
-    });
-
-  const descend = (queue: QueueSpec, share: Share) => {
-    shares.set(queue.path, share);
-    if (queue.leaf) return;
-    const included =
-      demands && options.activeOnly ? queue.children.filter((child) => demands.has(child)) : queue.children;
-    const children = included.map((child) => ({
-      child,
-      min: demands?.get(child) ?? child.min,
-      max: maxOf(child, share.max),
-    }));
-    const divide = (dimension: Dimension) =>
-      demands
-        ? fairShares(
-            share.guarantee[dimension],
-            children.map(({ child, min, max }) => ({
-              weight: child.weight,
-              min: min[dimension],
-              max: demands.has(child) ? max[dimension] : 0,
-            })),
-          )
-        : capacityShares(share.guarantee[dimension], included, label, dimension);
-    const [memory, vcores] = [divide("memory"), divide("vcores")];
-    children.forEach(({ child, min, max }, index) => {
-      const due = { memory: memory[index] ?? 0, vcores: vcores[index] ?? 0 };
-      const guarantee = options.exceedsMaxima ? due : byDimension((of) => Math.min(due[of], max[of]));
-      descend(child, { guarantee, min, max });
-    });
-  };
-
-  const max = maxOf(root, total);
-  descend(root, { guarantee: max, min: NOTHING, max });
+  shareOut(tree, total, options, ({ path }, share) => shares.set(path, share));
   return shares;
 }
 
+/** Gives each queue its share, parents first. It runs each time that one of thousands is made or turns active. */
+export function shareOut(
+  { type, root }: Tree,
+  total: Resource,
+  options: ShareOptions,
+  give: (queue: QueueSpec, share: Share) => void,
+): void {
+  const label = options.label ?? DEFAULT_PARTITION;
+
+  const descend = (branch: Branch, share: Share) => {
+    give(branch.queue, share);
+    if (branch.children.length === 0) return;
+    const runs = runsOfAlike(branch.children, (child) => maxOf(child, type, total, label, share.max));
+    const divide = (dimension: Dimension) =>
+      type === "fair"
+        ? fairShares(
+            share.guarantee[dimension],
+            runs.map(({ first: { queue, min, active }, max, count }) => ({
+              weight: queue.weight,
+              min: min[dimension],
+              max: active ? max[dimension] : 0,
+              count,
+            })),
+          )
+        : capacityShares(share.guarantee[dimension], runs, label, dimension);
+    const [memory, vcores] = [divide("memory"), divide("vcores")];
+    let next = 0;
+    runs.forEach(({ first: { min }, max, count }, index) => {
+      const due = { memory: memory[index] ?? 0, vcores: vcores[index] ?? 0 };
+      const ofEach = { guarantee: options.exceedsMaxima ? due : smaller(due, max), min, max };
+      for (const end = next + count; next < end; next++) descend(branch.children[next] as Branch, ofEach);
+    });
+  };
+
+  const max = maxOf(root, type, total, label, total);
+  const trunk = branchOf(root, type === "fair" ? options : {});
+  descend(trunk ?? { queue: root, active: false, min: NOTHING, children: NONE }, {
+    guarantee: max,
+    min: NOTHING,
+    max,
+  });
+}
+
+/** The maximum of the first queue of a lineage that ends with the root. */
+export function queueMax(
+  lineage: readonly QueueSpec[],
+  type: Tree["type"],
+  total: Resource,
+  label: string,
+): Resource {
+  return lineage.reduceRight((parentMax, queue) => maxOf(queue, type, total, label, parentMax), total);
+}
+
+function maxOf(queue: QueueSpec, type: Tree["type"], total: Resource, label: string, parentMax: Resource) {
+  return byDimension((dimension) => {
+    const quota = ownValue(queue.max, label)?.[dimension];
+    const whole = (type === "fair" ? total : parentMax)[dimension];
+    const own = !quota ? Infinity : quota.unit === "percent" ? (whole * quota.value) / 100 : quota.value;
+    return Math.min(Math.max(own, queue.min[dimension]), parentMax[dimension]);
+  });
+}
+
+/** A queue that is to have a share, and those below it. */
+interface Branch {
+  readonly queue: QueueSpec;
+  readonly active: boolean;
+  readonly min: Resource;
+  readonly children: readonly Branch[];
+}
+
+/** Undefined for one that `activeOnly` leaves out. */
+function branchOf(queue: QueueSpec, options: ShareOptions): Branch | undefined {
+  const { isActive, activeOnly, propagatesMinimums } = options;
+  let children: Branch[] = NONE;
+  let active = !isActive || (queue.leaf && isActive(queue));
+  let [memory, vcores] = [0, 0];
+  for (const spec of queue.children) {
+    const child = branchOf(spec, options);
+    if (child) children = appended(children, child);
+    if (!child?.active) continue;
+    active = true;
+    memory += child.min.memory;
+    vcores += child.min.vcores;
+  }
+  if (activeOnly && !active) return undefined;
+  const raised = propagatesMinimums && memory + vcores > 0;
+  return { queue, active, min: raised ? larger(queue.min, { memory, vcores }) : queue.min, children };
+}
+
+/** Siblings in a row that get the same, as those made from one template do. */
+interface Run {
+  readonly first: Branch;
+  readonly max: Resource;
+  count: number;
+}
+
+function runsOfAlike(siblings: readonly Branch[], maxOf: (queue: QueueSpec) => Resource): Run[] {
+  const runs: Run[] = [];
+  let run: Run | undefined;
+  for (const branch of siblings) {
+    if (run && areAlike(run.first, branch)) run.count++;
+    else {
+      run = { first: branch, max: maxOf(branch.queue), count: 1 };
+      runs.push(run);
+    }
+  }
+  return runs;
+}
+
+const areAlike = (a: Branch, b: Branch) =>
+  a.active === b.active &&
+  a.min === b.min &&
+  a.queue.min === b.queue.min &&
+  a.queue.max === b.queue.max &&
+  a.queue.capacity === b.queue.capacity &&
+  a.queue.weight === b.queue.weight;
+
 /** Absolute amounts come first and shrink together, then percents of what is left, then weights. */
-function capacityShares(total: number, queues: readonly QueueSpec[], label: string, dimension: Dimension) {
-  const quotas = queues.map((queue) => ownValue(queue.capacity, label)?.[dimension]);
+function capacityShares(total: number, runs: readonly Run[], label: string, dimension: Dimension) {
+  const quotas = runs.map(({ first }) => ownValue(first.queue.capacity, label)?.[dimension]);
   const sumOf = (unit: string) =>
-    quotas.reduce((sum, quota) => sum + (quota?.unit === unit ? quota.value : 0), 0);
+    quotas.reduce(
+      (sum, quota, at) => sum + (quota?.unit === unit ? quota.value * (runs[at] as Run).count : 0),
+      0,
+    );
   const [absolute, percent, weight] = [sumOf("absolute"), sumOf("percent"), sumOf("weight")];
   const afterAbsolute = Math.max(0, total - absolute);
   const afterPercent = afterAbsolute * Math.max(0, 1 - percent / 100);
@@ -104,25 +183,6 @@ function capacityShares(total: number, queues: readonly QueueSpec[], label: stri
     if (quota.unit === "percent") return (afterAbsolute * quota.value) / 100;
     return (afterPercent * quota.value) / weight;
   });
-}
-
-/** The minimum of each active queue. An inactive one has no entry. */
-function activeMinimums(root: QueueSpec, { isActive, propagatesMinimums }: ShareOptions) {
-  const minimums = new Map<QueueSpec, Resource>();
-  const visit = (queue: QueueSpec): Resource | undefined => {
-    let below: Resource | undefined;
-    for (const child of queue.children) {
-      const min = visit(child);
-      if (min)
-        below = { memory: (below?.memory ?? 0) + min.memory, vcores: (below?.vcores ?? 0) + min.vcores };
-    }
-    if (isActive && (queue.leaf ? !isActive(queue) : !below)) return undefined;
-    const min = propagatesMinimums && below ? larger(queue.min, below) : queue.min;
-    minimums.set(queue, min);
-    return min;
-  };
-  visit(root);
-  return minimums;
 }
 
 /** Adds a leaf made from the parent's template to the parent, which the caller must own. */

@@ -44,6 +44,8 @@ export interface Books {
   root: QueueAccount;
   queues: Map<string, QueueAccount>;
   sharesStale: boolean;
+  /** The queues that were last given a guarantee, once for each partition. */
+  sharing: QueueAccount[];
   /** The usable size of each partition. */
   totals: Map<string, Resource>;
   usableNodes: number;
@@ -83,7 +85,7 @@ export interface Books {
 }
 
 export function openBooks(scenario: Scenario): Books {
-  const queues = new Map<string, QueueAccount>();
+  const queues = new NameMap<QueueAccount>();
   const { scheduler, preemption, apps } = scenario;
   return {
     scenario,
@@ -102,6 +104,7 @@ export function openBooks(scenario: Scenario): Books {
     root: plantQueues(queues, scheduler.root),
     queues,
     sharesStale: true,
+    sharing: [],
     totals: new Map(),
     usableNodes: 0,
     nodes: new NameMap(),

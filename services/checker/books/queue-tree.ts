@@ -20,7 +20,8 @@ export function growQueue(queues: Queues, path: string, leaf = true): QueueAccou
   if (dot < 0) return undefined;
   const parentPath = path.slice(0, dot);
   const parent = queues.get(parentPath) ?? growQueue(queues, parentPath, false);
-  if (!parent?.spec.template || parent.spec.children.some((child) => child.path === path)) return undefined;
+  const known = queues.get(path)?.spec;
+  if (!parent?.spec.template || (known && parent.spec.children.includes(known))) return undefined;
   const { template } = parent.spec;
   const spec = createLeaf(parent.spec, template, path.slice(dot + 1));
   if (!leaf) Object.assign(spec, { leaf, template: template.template ?? template });

@@ -1,6 +1,6 @@
 /** Each queue's use, demand and guarantee, and how far it is short. */
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
-import { queueShares } from "../../../shared/scenario/guarantees.ts";
+import { shareOut } from "../../../shared/scenario/guarantees.ts";
 import type { PreemptionFigures } from "../summary.ts";
 import type { AppAccount, Portion, QueueAccount, Standing } from "./accounts.ts";
 import { add, nothing } from "./amounts.ts";
@@ -93,21 +93,21 @@ export function refreshShares(books: Books): void {
   const { queues, revision, root } = books;
   const isActive = ({ path }: { path: string }) => (queues.get(path)?.runnableApps ?? 0) > 0;
   const scheduler = { type: revision.scheduler.type, root: root.spec };
-  const changed = new Set<QueueAccount>();
+  const before = books.sharing;
+  books.sharing = [];
+  for (const { portions } of before) for (const portion of portions) portion.guarantee = NOTHING;
   for (const [label, total] of books.totals) {
-    const shares = queueShares(scheduler, total, {
-      label,
-      isActive,
-      propagatesMinimums: true,
-      activeOnly: true,
+    const options = { label, isActive, propagatesMinimums: true, activeOnly: true };
+    shareOut(scheduler, total, options, ({ path }, { guarantee }) => {
+      const queue = queues.get(path);
+      if (!queue) return;
+      portionOf(queue, label).guarantee = guarantee;
+      books.sharing.push(queue);
     });
-    for (const [path, queue] of queues) {
-      const [portion, guarantee] = [portionOf(queue, label), shares.get(path)?.guarantee ?? NOTHING];
-      if (portion.guarantee !== guarantee) changed.add(queue);
-      portion.guarantee = guarantee;
-    }
   }
-  for (const queue of changed) assess(books, queue);
+  for (const queue of before) if (queue.shortMb > 0) assess(books, queue);
+  for (const queue of books.sharing)
+    if (queue.shortMb === 0 && memoryOf(queue, "pending") > 0) assess(books, queue);
 }
 
 export function assessAll(books: Books): void {

@@ -5,6 +5,7 @@ import type { Container as Grant } from "../../../shared/protocol/records.ts";
 import type { ApplicationReport } from "../../../shared/protocol/reports.ts";
 import type { Ask } from "../ledger/ask.ts";
 import type { Container } from "../ledger/container.ts";
+import type { NodeNewsReader } from "../nodes/node-news.ts";
 import type { App } from "./app.ts";
 
 /** What is stored before an AM is launched, and again when its attempt fails. */
@@ -29,6 +30,8 @@ export class Attempt {
   launch: number | undefined;
   readonly asks = new Map<string, Ask>();
   readonly blacklist = new Set<string>();
+  /** From its registration until its end. */
+  nodeNews: NodeNewsReader | undefined;
   lastReply: ReplyBody<"allocate"> | undefined;
   heardMs: number;
   readonly startedMs: number;

@@ -143,6 +143,7 @@ export class Attempts {
     attempt.app.attempt = undefined;
     attempt.app.blockedBy = undefined;
     attempt.endedMs = context.now();
+    attempt.nodeNews = undefined;
     this.#byId.delete(attempt.id);
     server.forget(attempt.id);
     if (attempt.launch !== undefined) caller.abandon(attempt.launch);

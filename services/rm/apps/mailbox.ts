@@ -1,5 +1,5 @@
 import { appended, NONE } from "../../../shared/protocol/lists.ts";
-import type { ContainerStatus, NodeUpdate } from "../../../shared/protocol/records.ts";
+import type { ContainerStatus } from "../../../shared/protocol/records.ts";
 import type { Container } from "../ledger/container.ts";
 
 /** Notices not yet delivered, and those withdrawn since the last reply. */
@@ -19,7 +19,6 @@ export class Mailbox {
   #completed: ContainerStatus[] = NONE;
   /** Delivered in the last reply. The next new allocate acknowledges them. */
   #unacknowledged: ContainerStatus[] = NONE;
-  #nodeUpdates: Map<string, NodeUpdate> | undefined;
   #notices: NoticeNews | undefined;
 
   grant(container: Container): void {
@@ -35,11 +34,6 @@ export class Mailbox {
   complete(status: ContainerStatus): void {
     this.due = true;
     this.#completed = appended(this.#completed, status);
-  }
-
-  updateNode(update: NodeUpdate): void {
-    this.due = true;
-    this.#nodeUpdates = (this.#nodeUpdates ?? new Map()).set(update.nodeId, update);
   }
 
   /** To be written to. */
@@ -67,12 +61,11 @@ export class Mailbox {
     const news = {
       inherited: this.#inherited,
       completed: this.#completed,
-      nodeUpdates: this.#nodeUpdates ? [...this.#nodeUpdates.values()] : NONE,
       notices: this.#notices,
     };
     this.#unacknowledged = this.#completed;
     this.#inherited = this.#completed = NONE;
-    this.#nodeUpdates = this.#notices = undefined;
+    this.#notices = undefined;
     this.due = this.#granted.length + this.#unacknowledged.length > 0;
     return news;
   }

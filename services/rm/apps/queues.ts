@@ -107,7 +107,7 @@ export class Queues {
       if (queue.path !== path) Object.assign(queue, { leaf: false, template });
       this.#index(queue);
     }
-    ledger.configure(ledger.scheduler);
+    ledger.addQueue(parent.children.at(-1) as QueueSpec, parent);
     foresight.forgetShares();
     context.emit({ type: "queue", queue: path });
     return queue;

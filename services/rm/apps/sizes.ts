@@ -1,6 +1,8 @@
 /** Which containers an app may ask for, and how their sizes are rounded. */
+
 import { formatMemory } from "../../../shared/format/units.ts";
 import { DEFAULT_PARTITION, type Resource } from "../../../shared/protocol/resource.ts";
+import { queueMax } from "../../../shared/scenario/guarantees.ts";
 import type { NodeSpec, QueueSpec } from "../../../shared/scenario/model.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { Ask } from "../ledger/ask.ts";
@@ -67,10 +69,10 @@ export function noNamedNodeFits(
 
 /** Why containers of this total could never run at once, however long the app waited. */
 export function neverFits(rm: ActiveRm, path: string, label: string, total: Resource): string | undefined {
-  const { foresight, ledger, settings } = rm;
-  const max = foresight.share(ledger.scheduler, path, label)?.max;
+  const { foresight, ledger, queues, settings } = rm;
+  const max = queueMax(queues.lineage(path), ledger.scheduler.type, foresight.total(label), label);
   const mayChange = !foresight.known || settings.revisions.length > 0;
-  if (mayChange || !max || fits(total, ledger.partition(label).bound(max))) return undefined;
+  if (mayChange || fits(total, ledger.partition(label).bound(max))) return undefined;
   const where = label === DEFAULT_PARTITION ? "" : ` on nodes labelled ${label}`;
   const most = describe({ memory: Math.floor(max.memory), vcores: Math.floor(max.vcores) });
   return `It needs ${describe(total)} at once, and ${path} can never have more than ${most}${where}`;

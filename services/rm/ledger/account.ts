@@ -67,6 +67,8 @@ export class Queue extends Account {
   declare readonly parent: Queue | undefined;
   readonly partition: Partition;
   spec: QueueSpec;
+  /** Its index among its parent's children. */
+  readonly seniority: number;
   readonly children: Queue[] = [];
   readonly users = new Map<string, User>();
   /** A leaf's users that ask for more: how many they are, and what they use and hold between them. */
@@ -89,6 +91,7 @@ export class Queue extends Account {
     super(parent);
     this.partition = partition;
     this.spec = spec;
+    this.seniority = parent?.children.length ?? 0;
   }
 
   get path(): string {

@@ -1,7 +1,7 @@
 import { appended, NONE } from "../../../shared/protocol/lists.ts";
 import { DEFAULT_PARTITION } from "../../../shared/protocol/resource.ts";
 import type { Context } from "../../../shared/runtime/actor.ts";
-import type { SchedulerSettings } from "../../../shared/scenario/model.ts";
+import type { QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { type App, byPriorityThenAge } from "../apps/app.ts";
 import { AppAccount, type Queue, User } from "./account.ts";
 import { type Ask, inAskOrder } from "./ask.ts";
@@ -51,6 +51,11 @@ export class Ledger {
     this.version++;
   }
 
+  addQueue(spec: QueueSpec, parent: QueueSpec): void {
+    for (const partition of this.partitions.values()) partition.addQueue(this.scheduler, spec, parent.path);
+    this.version++;
+  }
+
   /** Brings the partition into line with the node's state and size. */
   recount(node: Node): void {
     const { partition } = node;
@@ -63,8 +68,8 @@ export class Ledger {
           : undefined;
     if (node.counted) {
       partition.total.add(node.counted, 1);
-      partition.nodes.add(node);
-    } else partition.nodes.delete(node);
+      partition.enlist(node);
+    } else partition.dismiss(node);
     partition.stale = "bounds";
     this.version++;
   }

@@ -1,5 +1,6 @@
+import { NameMap } from "../../../shared/name-map.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
-import { queueShares, type ShareRules } from "../../../shared/scenario/guarantees.ts";
+import { type ShareRules, shareOut } from "../../../shared/scenario/guarantees.ts";
 import type { QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { Queue } from "./account.ts";
 import type { Node } from "./node.ts";
@@ -9,9 +10,11 @@ import { Tally } from "./tally.ts";
 export class Partition {
   readonly label: string;
   readonly root: Queue;
-  readonly queues = new Map<string, Queue>();
+  readonly queues = new NameMap<Queue>();
   /** Those that are running or draining. */
   readonly nodes = new Set<Node>();
+  /** The same, by rack. */
+  readonly racks = new Map<string, Set<Node>>();
   /** Their sizes; of a draining node, only what it still runs. */
   readonly total = new Tally();
   /** Whether vcores count, as well as memory. */
@@ -20,6 +23,8 @@ export class Partition {
   stale: "bounds" | "activity" | undefined = "bounds";
   /** Rises each time that they are worked out, so that whatever was derived from them can be dropped. */
   sharesVersion = 0;
+  /** The same, but not for a change of activity alone. */
+  boundsVersion = 0;
   /** The queues that were last given a share. */
   readonly #sharing: Queue[] = [];
 
@@ -29,10 +34,26 @@ export class Partition {
     this.configure(scheduler);
   }
 
+  enlist(node: Node): void {
+    this.nodes.add(node);
+    this.racks.set(node.rack, (this.racks.get(node.rack) ?? new Set<Node>()).add(node));
+  }
+
+  dismiss(node: Node): void {
+    this.nodes.delete(node);
+    this.racks.get(node.rack)?.delete(node);
+  }
+
   /** Takes on new settings, and any queue that they add. */
   configure(scheduler: SchedulerSettings): void {
     this.dominant = scheduler.resources === "dominant";
     this.#adopt(scheduler, scheduler.root, undefined);
+    this.stale = "bounds";
+  }
+
+  /** Takes on a queue that has just been made, with any below it. */
+  addQueue(scheduler: SchedulerSettings, spec: QueueSpec, parentPath: string): void {
+    this.#adopt(scheduler, spec, this.queues.get(parentPath));
     this.stale = "bounds";
   }
 
@@ -55,17 +76,21 @@ export class Partition {
     const { propagatesMinimums = false, exceedsMaxima = false } = rules;
     const activeOnly = this.stale === "activity";
     const options = { label: this.label, isActive, propagatesMinimums, exceedsMaxima, activeOnly };
-    for (const queue of this.#sharing.splice(0)) [queue.guarantee, queue.min] = [NOTHING, queue.spec.min];
-    for (const [path, { guarantee, min, max }] of queueShares(scheduler, this.total, options)) {
+    for (const queue of this.#sharing.splice(0)) {
+      queue.guarantee = NOTHING;
+      queue.min = queue.spec.min;
+    }
+    shareOut(scheduler, this.total, options, ({ path }, { guarantee, min, max }) => {
       const queue = this.queues.get(path);
-      if (!queue) continue;
+      if (!queue) return;
       this.#sharing.push(queue);
       queue.guarantee = guarantee;
       queue.min = min;
-      queue.max = this.bound(max);
-    }
+      if (!activeOnly) queue.max = this.bound(max);
+    });
     this.stale = undefined;
     this.sharesVersion++;
+    if (!activeOnly) this.boundsVersion++;
   }
 
   /** The resource as a limit: without a bound on vcores where they block nothing. */

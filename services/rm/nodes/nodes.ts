@@ -5,11 +5,13 @@ import { type RmNodeEvent, rmNodeLifecycle } from "../../../shared/protocol/life
 import type { NodeUpdate } from "../../../shared/protocol/records.ts";
 import type { ActiveRm } from "../active-rm.ts";
 import type { Node } from "../ledger/node.ts";
+import { NodeNews } from "./node-news.ts";
 
 /** Which nodes there are, and what follows when one changes state. */
 export class Nodes {
   /** Every host that has ever registered, in that order. */
   readonly names: string[] = [];
+  readonly news = new NodeNews();
   readonly #rm: ActiveRm;
   /** The latest record of each host, active or not. */
   readonly #byName = new Map<string, Node>();
@@ -92,8 +94,7 @@ export class Nodes {
         : nodeState === "DECOMMISSIONING"
           ? "NODE_DECOMMISSIONING"
           : "NODE_UNUSABLE";
-    const update = { nodeId, nodeState, nodeUpdateType };
-    for (const { app, registered } of this.#rm.attempts.all()) if (registered) app.mailbox.updateNode(update);
+    this.news.add({ nodeId, nodeState, nodeUpdateType });
   }
 
   expire(cutoffMs: number): void {

@@ -73,15 +73,6 @@ export class Lineup<Item> {
   }
 }
 
-/** An empty lineup of queues, in which the order of `siblings` settles ties. */
-export function siblingLineup(
-  siblings: readonly Queue[],
-  rankOf: (queue: Queue, seniority: number) => Rank | undefined,
-): Lineup<Queue> {
-  const seniorities = new Map(siblings.map((queue, index) => [queue, index]));
-  return new Lineup((queue) => rankOf(queue, seniorities.get(queue) ?? 0));
-}
-
 export function priorityOf({ parent, spec }: Queue): number {
   return parent?.spec.order === "priority-utilization" ? spec.priority : 0;
 }

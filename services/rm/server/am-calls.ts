@@ -25,6 +25,7 @@ export const amCalls: Handlers<typeof amToRm> = {
     }
     rm.attempts.step(attempt, "REGISTERED");
     rm.apps.step(app, "ATTEMPT_REGISTERED");
+    attempt.nodeNews = rm.nodes.news.subscribe();
     app.launchedMs ??= rm.context.now();
     app.contact = { host: body.host ?? "", rpcPort: body.rpcPort ?? -1, trackingUrl: body.trackingUrl ?? "" };
     const held = new Set(body.held?.map(({ id }) => id));
@@ -135,7 +136,7 @@ function news(
   const { app } = attempt;
   // If this very call ended the attempt, what is in the mailbox is for the next one.
   const mailbox = app.attempt === attempt ? app.mailbox : new Mailbox();
-  const { completed, inherited, nodeUpdates, notices } = mailbox.takeNews();
+  const { completed, inherited, notices } = mailbox.takeNews();
   mailbox.due ||= repeatsNotices(rm, app);
   return {
     responseId,
@@ -143,7 +144,7 @@ function news(
     completedContainersStatuses: completed,
     containersFromPreviousAttempts:
       inherited.length > 0 ? inherited.filter(({ status }) => !status).map(({ grant }) => grant) : NONE,
-    updatedNodes: nodeUpdates,
+    updatedNodes: attempt.nodeNews?.take() ?? NONE,
     availableResources: headroom(app),
     numClusterNodes: rm.nodes.activeCount,
     preemptionMessage: preemptionMessage(rm, app, notices),

@@ -52,7 +52,8 @@ class AmListener implements Listener {
 
   hearQuietly(nowMs: number): boolean {
     const attempt = this.#attempt;
-    if (!this.current || attempt.app.mailbox.due || !this.#rm.inOffice(nowMs)) return false;
+    const hasNews = attempt.app.mailbox.due || attempt.nodeNews?.any;
+    if (!this.current || hasNews || !this.#rm.inOffice(nowMs)) return false;
     attempt.heardMs = nowMs;
     return true;
   }

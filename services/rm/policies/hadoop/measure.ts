@@ -16,11 +16,6 @@ export const times = (a: Resource, factor: number): Resource => ({
   vcores: Math.trunc(a.vcores * factor),
 });
 
-export const eachMin = (a: Resource, b: Resource): Resource => ({
-  memory: Math.min(a.memory, b.memory),
-  vcores: Math.min(a.vcores, b.vcores),
-});
-
 export const eachMax = (a: Resource, b: Resource): Resource => ({
   memory: Math.max(a.memory, b.memory),
   vcores: Math.max(a.vcores, b.vcores),

@@ -1,36 +1,18 @@
 /** Hadoop sorts queues and apps at every heartbeat. Here they stay sorted, and only those that change move. */
 import { Changes } from "../../../../shared/changes.ts";
-import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
-import type { AppAccount, Cluster, Partition, Queue } from "../../policy.ts";
-import { type Lineup, type Rank, siblingLineup } from "../lineup.ts";
+import type { AppAccount, Cluster, Queue } from "../../policy.ts";
+import { Lineup, type Rank } from "../lineup.ts";
 
 export interface View<Item> {
   updateAll(items: readonly Item[]): void;
 }
 
-/** What any rank may depend on besides the accounts. A change in it starts a view afresh. */
-class Setting {
-  private readonly scheduler: SchedulerSettings;
-  private readonly total: Resource;
-  private readonly queues: number;
-
-  constructor(scheduler: SchedulerSettings, { total, queues }: Partition) {
-    this.scheduler = scheduler;
-    this.total = total.resource;
-    this.queues = queues.size;
-  }
-
-  isCurrent(scheduler: SchedulerSettings, { total, queues }: Partition): boolean {
-    const sameTotal = total.memory === this.total.memory && total.vcores === this.total.vcores;
-    return sameTotal && scheduler === this.scheduler && queues.size === this.queues;
-  }
-}
-
 interface Kept<Item, Kind> {
   readonly view: Kind;
   readonly changed: Changes<Item>;
-  readonly setting: Setting;
+  readonly scheduler: SchedulerSettings;
+  readonly basis: number;
 }
 
 const FEW_CHANGES = 16;
@@ -48,6 +30,9 @@ abstract class Views<Item, Kind extends View<Item>> {
 
   protected abstract membersOf(queue: Queue): readonly Item[];
 
+  /** Stands for all that a rank depends on besides the settings and the accounts. A change starts the view afresh. */
+  protected abstract basisOf(queue: Queue): number;
+
   /** A view that is seldom read is given up, or it would keep every app that has ended since. */
   protected note(queue: Queue, member: Item): void {
     const changed = this.kept.get(queue)?.changed;
@@ -58,9 +43,9 @@ abstract class Views<Item, Kind extends View<Item>> {
   of(queue: Queue): Kind {
     const { scheduler } = this.cluster;
     let kept = this.kept.get(queue);
-    if (!kept?.setting.isCurrent(scheduler, queue.partition)) {
-      const setting = new Setting(scheduler, queue.partition);
-      kept = { view: this.open(queue), changed: new Changes(), setting };
+    const basis = this.basisOf(queue);
+    if (kept?.scheduler !== scheduler || kept.basis !== basis) {
+      kept = { view: this.open(queue), changed: new Changes(), scheduler, basis };
       kept.view.updateAll(this.membersOf(queue));
       this.kept.set(queue, kept);
     }
@@ -74,6 +59,10 @@ export class ChildViews extends Views<Queue, Lineup<Queue>> {
     return children;
   }
 
+  protected basisOf({ partition }: Queue): number {
+    return partition.boundsVersion;
+  }
+
   accountChanged(account: AppAccount): void {
     for (let { queue } = account; queue.parent; queue = queue.parent) this.note(queue.parent, queue);
   }
@@ -84,17 +73,16 @@ export class AppViews<Kind extends View<AppAccount>> extends Views<AppAccount, K
     return apps;
   }
 
+  protected basisOf({ spec, partition }: Queue): number {
+    return spec.order === "drf" ? partition.boundsVersion : 0;
+  }
+
   accountChanged(account: AppAccount): void {
     this.note(account.queue, account);
   }
 }
 
-/** The children that want something. `siblings` is the order that settles ties. */
-export function childLineup(siblings: readonly Queue[], rankOf: (child: Queue) => Rank): Lineup<Queue> {
-  return siblingLineup(siblings, (child, seniority) => {
-    if (child.pending.count === 0) return undefined;
-    const rank = rankOf(child);
-    rank.push(seniority);
-    return rank;
-  });
+/** The children that want something. */
+export function childLineup(rankOf: (child: Queue) => Rank): Lineup<Queue> {
+  return new Lineup((child) => (child.pending.count > 0 ? rankOf(child) : undefined));
 }

@@ -1,10 +1,11 @@
 /** The one order in which asks are served. Victims are taken in its reverse. */
 import { Changes } from "../../../../shared/changes.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
+import type { SchedulerSettings } from "../../../../shared/scenario/model.ts";
 import { type Account, AppAccount, Queue, User } from "../../ledger/account.ts";
 import { insertSorted } from "../../ledger/lists.ts";
 import type { Cluster, Node, Partition } from "../../policy.ts";
-import { Lineup, priorityOf, type Rank, siblingLineup } from "../lineup.ts";
+import { Lineup, priorityOf, type Rank } from "../lineup.ts";
 import { HAIR, sharesOut, standing, standingInLeaf, standingOnMinimum } from "./standing.ts";
 import { AppTurns, InSequence, Interleaved, type Turns, wants } from "./turns.ts";
 
@@ -33,6 +34,7 @@ export function anyWithinFrom(account: Account, size: Resource): boolean {
   return standing(account) < 1 && account.guarantee.memory >= size.memory;
 }
 
+const rankQueue = (queue: Queue) => (wants(queue) ? rankOf(queue, queue.seniority) : undefined);
 const rankApp = (account: AppAccount) => (wants(account) ? rankOf(account, 0) : undefined);
 
 /** A leaf's apps of one priority that want something, by user. The user with the oldest app wins a tie. */
@@ -73,15 +75,24 @@ function updateTiers(tiers: Tier[], account: AppAccount): void {
   for (const tier of tiers) tier.update(account);
 }
 
-/** One partition's lineups, each made when first needed. They serve until its shares are worked out again. */
+/** One partition's lineups under one revision of the settings, each made when first needed. */
 class Lineups {
-  readonly sharesVersion: number;
+  readonly scheduler: SchedulerSettings;
+  #sharesVersion = -1;
   readonly #children = new Map<Queue, Lineup<Queue>>();
   /** For leaves that serve by standing: highest priority first. */
   readonly #tiers = new Map<Queue, Tier[]>();
 
-  constructor({ sharesVersion }: Partition) {
-    this.sharesVersion = sharesVersion;
+  constructor(scheduler: SchedulerSettings) {
+    this.scheduler = scheduler;
+  }
+
+  /** Drops those that rest on shares which have since been worked out again. */
+  forgetStale({ sharesVersion, dominant }: Partition): void {
+    if (sharesVersion === this.#sharesVersion) return;
+    this.#sharesVersion = sharesVersion;
+    this.#children.clear();
+    if (dominant) this.#tiers.clear();
   }
 
   update(account: AppAccount): void {
@@ -94,10 +105,8 @@ class Lineups {
   childrenOf(parent: Queue): Lineup<Queue> {
     const known = this.#children.get(parent);
     if (known) return known;
-    const lineup = siblingLineup(parent.children, (child, seniority) =>
-      wants(child) ? rankOf(child, seniority) : undefined,
-    );
-    for (const child of parent.children) lineup.update(child);
+    const lineup = new Lineup(rankQueue);
+    lineup.updateAll(parent.children.filter(wants));
     this.#children.set(parent, lineup);
     return lineup;
   }
@@ -145,11 +154,13 @@ export class Order {
   }
 
   #caughtUp(partition: Partition): Lineups {
+    const { scheduler } = this.#cluster;
     let lineups = this.#lineups.get(partition);
-    if (lineups?.sharesVersion !== partition.sharesVersion) {
-      lineups = new Lineups(partition);
+    if (lineups?.scheduler !== scheduler) {
+      lineups = new Lineups(scheduler);
       this.#lineups.set(partition, lineups);
     }
+    lineups.forgetStale(partition);
     for (const account of this.#changed.take()) this.#lineups.get(account.queue.partition)?.update(account);
     return lineups;
   }

@@ -25,9 +25,12 @@ export function standing(account: Account, extra: Resource = NOTHING): number {
   return ratio(account, account.guarantee, extra);
 }
 
+/** Where only memory counts, any line gives the same order. */
+const ANY_LINE: Resource = { memory: 1, vcores: 0 };
+
 /** Orders the users of a leaf, or the apps of a user, as their standings do, however many come and go. */
 export function standingInLeaf(account: Account, leaf: Queue): number {
-  return ratio(account, leaf.guarantee, NOTHING);
+  return ratio(account, leaf.weighsVcores ? leaf.guarantee : ANY_LINE, NOTHING);
 }
 
 /** The standing against a fair queue's minimum. Anything else has none, and so stands high. */

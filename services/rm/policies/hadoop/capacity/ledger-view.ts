@@ -1,11 +1,12 @@
 /** Shows the ledger to a preemption round. Apps, nodes and containers are looked at only if it asks. */
+
 import { once } from "../../../../../shared/once.ts";
-import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import { userLimit } from "../../../limits.ts";
 import type { AppAccount, Container, Hold, Node, Partition, Queue } from "../../../policy.ts";
 import { priorityOf } from "../../lineup.ts";
 import { charged, whole } from "../books.ts";
-import { eachMin, plus, remainder, sumOf, times } from "../measure.ts";
+import { plus, remainder, sumOf, times } from "../measure.ts";
 import type { Allocator } from "./descent.ts";
 import type {
   AppView,
@@ -80,8 +81,8 @@ export class LedgerView implements Snapshot {
       const headroom = remainder(userLimit(user, this.minAllocation), charged(user));
       const net =
         user.held.count === 0 ? user.pending : sumOf(user.apps, (app) => remainder(app.pending, app.held));
-      pending = plus(pending, eachMin(headroom, user.pending));
-      netPending = plus(netPending, eachMin(headroom, net));
+      pending = plus(pending, smaller(headroom, user.pending));
+      netPending = plus(netPending, smaller(headroom, net));
     }
     return { pending, netPending };
   }

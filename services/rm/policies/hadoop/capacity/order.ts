@@ -6,14 +6,21 @@ import { AppViews, childLineup } from "../views.ts";
 
 /**
  * Those with no guarantee go last, and those under theirs first. Within each group it is the higher priority,
- * then the emptier, then the larger.
+ * then the emptier, then the larger, then the first.
  */
-export function lineUpChildren({ children, partition }: Queue): Lineup<Queue> {
+export function lineUpChildren({ partition }: Queue): Lineup<Queue> {
   const measure = measureOf(partition);
-  return childLineup(children, (queue) => {
+  return childLineup((queue) => {
     const share = measure.share(queue.guarantee);
     const utilization = Math.fround(measure.share(charged(queue)) / (share || 1));
-    return [Number(share === 0), Number(utilization >= 1), -priorityOf(queue), utilization, -share];
+    return [
+      Number(share === 0),
+      Number(utilization >= 1),
+      -priorityOf(queue),
+      utilization,
+      -share,
+      queue.seniority,
+    ];
   });
 }
 

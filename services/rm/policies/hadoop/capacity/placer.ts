@@ -1,9 +1,11 @@
 /** The last step of a capacity heartbeat: one ask meets one node, and gets a container or a reservation. */
+
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import { smaller } from "../../../../../shared/protocol/resource.ts";
 import { noteGrant } from "../../../locality.ts";
 import type { Ask, Cluster, Container, Hold, Locality, Node, Queue } from "../../../policy.ts";
 import { charged, measureOf, whole } from "../books.ts";
-import { eachMin, type Measure, minus, plus, sumOf } from "../measure.ts";
+import { type Measure, minus, plus, sumOf } from "../measure.ts";
 import type { Killables } from "./killables.ts";
 
 /** `refused` was decided on and then failed the last check, which ends the heartbeat all the same. */
@@ -68,7 +70,7 @@ export class Placer {
   wantsMore(ask: Ask, leaf: Queue, node: Node): boolean {
     if (ask.count > ask.held) return true;
     const { minAllocation, maxAllocation } = this.cluster.scheduler;
-    const configured = eachMin(maxAllocation, leaf.spec.maxAllocation);
+    const configured = smaller(maxAllocation, leaf.spec.maxAllocation);
     const largest = measureOf(node.partition).against(
       configured.memory === Infinity ? node.size : configured,
     );

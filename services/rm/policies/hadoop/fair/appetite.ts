@@ -1,7 +1,7 @@
 import { Changes } from "../../../../../shared/changes.ts";
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import { smaller } from "../../../../../shared/protocol/resource.ts";
 import type { Partition, Queue } from "../../../policy.ts";
-import { eachMin } from "../measure.ts";
 import { amAllowance } from "./am-share.ts";
 import type { Kind } from "./askers.ts";
 import { delaysLocality, type FairState } from "./assigner.ts";
@@ -56,7 +56,7 @@ export class Appetite {
   private include(queues: Iterable<Queue>): void {
     for (const queue of queues) {
       if (this.least.memory === -Infinity) break;
-      if (queue.askers.length > 0) this.least = eachMin(this.least, this.leastFor(queue));
+      if (queue.askers.length > 0) this.least = smaller(this.least, this.leastFor(queue));
     }
   }
 
@@ -72,7 +72,7 @@ export class Appetite {
     );
     for (const account of reservers) if (mayHaveQuota(account, scheduler)) return ANY_NODE;
     let least = NO_NODE;
-    for (const kind of askers.groups) if (allowed(kind)) least = eachMin(least, kind.size);
+    for (const kind of askers.groups) if (allowed(kind)) least = smaller(least, kind.size);
     return least;
   }
 }

@@ -1,10 +1,10 @@
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
+import { smaller } from "../../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { remove } from "../../../ledger/lists.ts";
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount } from "../../../policy.ts";
 import { byRank, Lineup, type Ranked } from "../../lineup.ts";
-import { eachMin } from "../measure.ts";
 import type { View } from "../views.ts";
 import { appRank } from "./order.ts";
 import { isLarge } from "./reserving.ts";
@@ -85,7 +85,7 @@ export class Askers implements View<AppAccount> {
 function kindOf({ asks, queue }: AppAccount, scheduler: SchedulerSettings): Kind | undefined {
   let size = asks[0]?.size;
   if (!size) return undefined;
-  for (const ask of asks) if (!fits(size, ask.size)) size = eachMin(size, ask.size);
+  for (const ask of asks) if (!fits(size, ask.size)) size = smaller(size, ask.size);
   return {
     am: asks.every(({ am }) => am),
     size,

@@ -1,9 +1,9 @@
 /** The order in which the fair scheduler offers a node. It goes by use and weight, never by the shares. */
-import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { App, AppAccount, Queue } from "../../../policy.ts";
 import type { Lineup, Rank } from "../../lineup.ts";
 import { demandOf, sizeWeight } from "../books.ts";
-import { eachMin, sumOf } from "../measure.ts";
+import { sumOf } from "../measure.ts";
 import { childLineup } from "../views.ts";
 
 const NEEDY = 0;
@@ -26,7 +26,7 @@ function drfRank(used: Resource, min: Resource, weight: number, total: Resource)
 
 /** Use and outstanding asks, capped at each queue's maximum. */
 export function queueDemand(queue: Queue): Resource {
-  return eachMin(queue.spec.leaf ? demandOf(queue) : sumOf(queue.children, queueDemand), queue.max);
+  return smaller(queue.spec.leaf ? demandOf(queue) : sumOf(queue.children, queueDemand), queue.max);
 }
 
 /** A child's own minimum counts, and not those below it (YARN-2151). */
@@ -36,10 +36,9 @@ export function lineUpChildren({ children, spec, partition }: Queue): Lineup<Que
     if (spec.order === "drf") return drfRank(child.used, min, weight, partition.total);
     return fairRank(child.used, min.memory && Math.min(min.memory, queueDemand(child).memory), weight);
   };
-  return childLineup(
-    children.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
-    rankOf,
-  );
+  const byName = children.toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  const places = new Map(byName.map((child, index) => [child, index]));
+  return childLineup((child) => [...rankOf(child), places.get(child) ?? 0]);
 }
 
 export const appWeight = (account: AppAccount) =>

@@ -19,10 +19,10 @@ export function hasQuotaFor(
   locality: Locality,
   scheduler: SchedulerSettings,
 ): boolean {
-  const { nodes } = node.partition;
+  const { nodes, racks } = node.partition;
   if (locality === "node") return true;
   if (locality === "any") return isUnderQuota(account.held.count, nodes.size, scheduler);
-  const rack = [...nodes].filter((other) => other.rack === node.rack);
+  const rack = [...(racks.get(node.rack) ?? [])];
   const held = rack.filter(({ holds }) => holds[0]?.ask.app === account.app);
   return isUnderQuota(held.length, rack.length, scheduler);
 }

@@ -1,9 +1,9 @@
 /** Which apps have been short of their fair share, or their queue of its minimum, for too long. */
-import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { Attempt } from "../../../apps/attempt.ts";
 import type { App, AppAccount, Queue } from "../../../policy.ts";
 import { demandOf } from "../books.ts";
-import { eachMin, remainder, times } from "../measure.ts";
+import { remainder, times } from "../measure.ts";
 import { queueDemand } from "./order.ts";
 import { type AppShares, isBelow, measureIn } from "./shares.ts";
 
@@ -60,7 +60,7 @@ export class Starvation {
   /** Preemption restores only this much: by default half of the app's fair share. */
   lineOf(account: AppAccount): Resource {
     const threshold = Math.fround(account.queue.spec.fairShareThreshold);
-    return eachMin(times(this.shares.of(account), threshold), demandOf(account));
+    return smaller(times(this.shares.of(account), threshold), demandOf(account));
   }
 
   /** Short of its whole fair share, whatever the threshold and the timeout. This is what lets it reserve. */
@@ -136,7 +136,7 @@ export class Starvation {
 
   private minShareShortfall(leaf: Queue, nowMs: number): Resource {
     const { min, minShareTimeoutMs } = leaf.spec;
-    const shortfall = isNothing(min) ? NOTHING : remainder(eachMin(min, queueDemand(leaf)), leaf.used);
+    const shortfall = isNothing(min) ? NOTHING : remainder(smaller(min, queueDemand(leaf)), leaf.used);
     if (isNothing(shortfall)) this.atMinShareMs.set(leaf, nowMs);
     return nowMs - (this.atMinShareMs.get(leaf) ?? 0) >= minShareTimeoutMs ? shortfall : NOTHING;
   }

@@ -1,5 +1,4 @@
 /** Finds, for one wanted container at a time, a node on which enough can be taken. */
-import { groupBy } from "../../../../../shared/group-by.ts";
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
 import { fits } from "../../../ledger/tally.ts";
 import type { AppAccount, Ask, Cluster, Container, Node, Partition } from "../../../policy.ts";
@@ -66,7 +65,6 @@ export class Victims {
   private readonly state: FairState;
   /** By size. */
   private readonly yields = new Map<string, Yields>();
-  private byRack: Map<string, Node[]> | undefined;
 
   constructor(partition: Partition, state: FairState) {
     this.partition = partition;
@@ -81,10 +79,9 @@ export class Victims {
     return (this.cheapest(ask.size, yields, yields.keys(), best.ams) ?? best).victims;
   }
 
-  private nodesIn(place: string): readonly Node[] {
-    this.byRack ??= groupBy(this.partition.nodes, ({ rack }) => rack);
+  private nodesIn(place: string): Iterable<Node> {
     const host = this.state.cluster.node(place);
-    return host ? [host] : (this.byRack.get(place) ?? []);
+    return host ? [host] : (this.partition.racks.get(place) ?? []);
   }
 
   private yieldsFor({ memory, vcores }: Resource): Yields {

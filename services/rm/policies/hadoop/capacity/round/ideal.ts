@@ -1,10 +1,9 @@
 /** Divides the cluster as it ideally would be, and from that finds how much each leaf should give up. */
-import { NOTHING, type Resource } from "../../../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource, smaller } from "../../../../../../shared/protocol/resource.ts";
 import type { HadoopPreemption } from "../../../../../../shared/scenario/model.ts";
 import {
   compareUtilization,
   eachMax,
-  eachMin,
   type Measure,
   minus,
   plus,
@@ -81,7 +80,7 @@ class Division {
     while (wanting.length > 0 && measure.positive(left)) {
       const [weightOf, pool] = [weights(wanting), left];
       for (const one of this.neediest(wanting)) {
-        const offer = eachMin(measure.scaleUp(pool, ...weightOf(one)), left);
+        const offer = smaller(measure.scaleUp(pool, ...weightOf(one)), left);
         const accepted = measure.anyPositive(left) ? this.accepted(one, offer) : NOTHING;
         one.ideal = plus(one.ideal, accepted);
         if (!measure.positive(accepted)) wanting = wanting.filter((other) => other !== one);
@@ -96,7 +95,7 @@ class Division {
   private begin(one: Allotment): boolean {
     const { used, guarantee, pending } = one.queue;
     one.ideal = this.measure.exceeds(used, guarantee)
-      ? plus(eachMin(guarantee, used), one.untouchable)
+      ? plus(smaller(guarantee, used), one.untouchable)
       : used;
     const wants = this.measure.exceeds(plus(used, pending), one.ideal);
     one.wanted ||= wants;
@@ -115,12 +114,12 @@ class Division {
   private accepted({ queue, ideal }: Allotment, offer: Resource): Resource {
     const { measure, mode } = this;
     const demand = plus(queue.used, mode.gross ? queue.pending : queue.netPending);
-    let accepted = eachMin(remainder(queue.max, ideal), measure.min(offer, minus(demand, ideal)));
+    let accepted = smaller(remainder(queue.max, ideal), measure.min(offer, minus(demand, ideal)));
     if (queue.leaf && !mode.balance) {
       const ceiling = measure.max(queue.used, queue.guarantee);
       accepted = measure.min(accepted, measure.max(minus(ceiling, ideal), NOTHING));
     }
-    return eachMin(eachMax(accepted, NOTHING), offer);
+    return smaller(eachMax(accepted, NOTHING), offer);
   }
 }
 
