@@ -35,6 +35,8 @@ export class Ask {
   holds: Hold[] = NONE;
   /** How many of the holds are claims or reservations. */
   held = 0;
+  /** For a policy's own use: no node on which it waits has less free. */
+  leastWaitedMb = 0;
   /** Grants that the AM has yet to fetch. */
   unfetched = 0;
   /** Delay scheduling: offers declined, and how far afield the fair scheduler now looks. */

@@ -1,5 +1,6 @@
 import { DEFAULT_PARTITION, type Resource } from "../../../../shared/protocol/resource.ts";
 import { labelProblem } from "../../apps/sizes.ts";
+import { type Account, AppAccount } from "../../ledger/account.ts";
 import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, queueAtMax } from "../../limits.ts";
 import { offer } from "../../locality.ts";
@@ -9,6 +10,7 @@ import type { Claims } from "./claims.ts";
 import { anyWithinFrom, type Order } from "./order.ts";
 import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
+import { noteRoom, poorerWait, waitOn, wantsAnotherWait } from "./waits.ts";
 
 /** A wait gives way to an ask that passes Within against its owner. */
 export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
@@ -54,7 +56,8 @@ export class Pass {
 
   #serveAsks(): void {
     const node = this.#node;
-    const turns = this.#order.turns(node.partition, (queue) => this.#shutOut(queue), node);
+    const passOver = (account: Account) => this.#passOver(account);
+    const turns = this.#order.turns(node.partition, (queue) => this.#shutOut(queue), { node, passOver });
     // Those that are bound elsewhere get no turn here.
     if (node.partition.root.bound?.count) this.sawAsk = true;
     const { minAllocation } = this.#cluster.scheduler;
@@ -114,6 +117,19 @@ export class Pass {
     return !withinGuarantee(branch, minAllocation);
   }
 
+  /** On a full cluster, hundreds of apps can be ahead of the one that waits here. This is far quicker than their turns. */
+  #passOver(account: Account): boolean {
+    const node = this.#node;
+    if (!account.reaches(node)) return true;
+    if (!(account instanceof AppAccount) || account.bound?.count) return false;
+    for (const ask of account.asks) {
+      if (fits(ask.size, this.#room) || wantsAnotherWait(ask) || poorerWait(ask, node) || waitOn(node, ask))
+        return false;
+    }
+    this.sawAsk = true;
+    return true;
+  }
+
   #consider(ask: Ask): void {
     const cluster = this.#cluster;
     const node = this.#node;
@@ -123,7 +139,7 @@ export class Pass {
     const nearest = ask.localityOn(node);
     if (!nearest || this.#gatherers.some((owner) => blocksAsk(owner, ask, cluster))) return;
     const room = this.#room;
-    const wait = node.holds.find((hold) => hold.ask === ask && !isClaim(hold));
+    const wait = waitOn(node, ask);
     if (!fits(size, room)) {
       if (room.memory > 0 && room.vcores > 0 && this.#couldGather(ask) && this.#wait(ask, wait))
         this.#gatherers.push(ask);
@@ -152,24 +168,17 @@ export class Pass {
     return offeredEveryNode;
   }
 
-  /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
+  /** An ask that has all the waits that it could use gives up one on a poorer node. */
   #wait(ask: Ask, existing: Hold | undefined): boolean {
-    if (!existing && !this.#mayAddWait(ask)) return false;
-    this.#waits.push(existing ?? this.#cluster.hold("wait", ask, this.#node));
+    const node = this.#node;
+    if (!existing && !wantsAnotherWait(ask)) {
+      const poorer = fits(ask.size, node.free) ? undefined : poorerWait(ask, node);
+      if (!poorer) return false;
+      this.#cluster.drop(poorer);
+    }
+    this.#waits.push(existing ?? this.#cluster.hold("wait", ask, node));
+    noteRoom(node);
     return true;
-  }
-
-  /** Gives up a wait on a poorer node if the ask has all that it could use. */
-  #mayAddWait(ask: Ask): boolean {
-    const leaf = ask.account?.queue;
-    const withWaits = { ...ask.size };
-    if (leaf) take(withWaits, leaf.waiting, -1);
-    if (ask.holds.length < ask.count && !(leaf && queueAtMax(leaf, withWaits))) return true;
-    const here = this.#node.freeMemory;
-    if (here >= ask.size.memory && this.#node.freeVcores >= ask.size.vcores) return false;
-    const poorer = ask.holds.find((hold) => !isClaim(hold) && hold.node.freeMemory < here);
-    if (poorer) this.#cluster.drop(poorer);
-    return poorer !== undefined;
   }
 
   /** Unlabelled tasks may borrow what a shared label's own asks leave. They have no guarantee there. */
@@ -191,6 +200,7 @@ export class Pass {
     if (!hold || !isFirm(hold)) this.#claims.repay(ask.app);
     this.#cluster.allocate(ask, this.#node, { hold, locality });
     take(this.#room, ask.size);
+    noteRoom(this.#node);
     this.#claims.trim(ask);
   }
 }

@@ -1,14 +1,23 @@
-import { NOTHING } from "../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
 import { fits } from "../../ledger/tally.ts";
 import { exceedsMax, hasOwnMax } from "../../limits.ts";
 import type { Hold, Queue } from "../../policy.ts";
 import { stands, take } from "./room.ts";
 
+/** The claims below one queue. */
+interface Line {
+  /** Oldest first. Those that have gone are shed when met. */
+  readonly claims: Set<Hold>;
+  /** The place of the first that has no room. Filling a claim moves neither this nor the queue's excess. */
+  cutoff: number;
+  excess: Resource | undefined;
+}
+
 /** Claims under one maximum fill oldest first. This serves from one round to the next. */
 export class Headroom {
-  /** The claims below each queue, oldest first. Those that have gone are shed when met. */
-  readonly #claimsBelow = new Map<Queue, Set<Hold>>();
   readonly #claims: readonly Hold[];
+  readonly #places = new Map<Hold, number>();
+  readonly #lines = new Map<Queue, Line>();
 
   constructor(claims: readonly Hold[]) {
     this.#claims = claims;
@@ -17,29 +26,49 @@ export class Headroom {
   /** Whether the maxima above the claim have room for it and for every older claim. */
   admits(claim: Hold): boolean {
     for (let queue = claim.ask.account?.queue; queue?.parent; queue = queue.parent) {
-      if (hasOwnMax(queue) && exceedsMax(queue, 0, 0) && !this.#reaches(queue, claim)) return false;
+      if (!hasOwnMax(queue) || !exceedsMax(queue, 0, 0)) continue;
+      if (this.#places.size === 0) this.#index();
+      if ((this.#places.get(claim) ?? Infinity) >= this.#cutoffIn(queue)) return false;
     }
     return true;
   }
 
-  #reaches(queue: Queue, claim: Hold): boolean {
-    if (this.#claimsBelow.size === 0) this.#index();
-    const claims = this.#claimsBelow.get(queue) ?? new Set();
-    const room = { memory: queue.max.memory, vcores: queue.max.vcores };
-    take(room, queue.used);
-    for (const older of claims) {
-      if (stands(older)) take(room, older.ask.size);
-      else claims.delete(older);
-      if (older === claim || !fits(NOTHING, room)) break;
+  #cutoffIn(queue: Queue): number {
+    const { used, held, max } = queue;
+    const line = this.#lineOf(queue);
+    const excess = {
+      memory: used.memory + held.memory - max.memory,
+      vcores: used.vcores + held.vcores - max.vcores,
+    };
+    if (line.excess?.memory !== excess.memory || line.excess.vcores !== excess.vcores) {
+      line.excess = excess;
+      line.cutoff = this.#firstWithoutRoom(queue, line.claims);
     }
-    return fits(NOTHING, room);
+    return line.cutoff;
+  }
+
+  #firstWithoutRoom({ max, used }: Queue, claims: Set<Hold>): number {
+    const room = { memory: max.memory, vcores: max.vcores };
+    take(room, used);
+    for (const claim of claims) {
+      if (stands(claim)) take(room, claim.ask.size);
+      else claims.delete(claim);
+      if (!fits(NOTHING, room)) return this.#places.get(claim) ?? 0;
+    }
+    return Infinity;
   }
 
   #index(): void {
-    for (const claim of this.#claims) {
-      for (let queue = claim.ask.account?.queue; queue?.parent; queue = queue.parent) {
-        this.#claimsBelow.set(queue, (this.#claimsBelow.get(queue) ?? new Set<Hold>()).add(claim));
-      }
+    for (const [place, claim] of this.#claims.entries()) {
+      this.#places.set(claim, place);
+      for (let queue = claim.ask.account?.queue; queue?.parent; queue = queue.parent)
+        this.#lineOf(queue).claims.add(claim);
     }
+  }
+
+  #lineOf(queue: Queue): Line {
+    const line = this.#lines.get(queue) ?? { claims: new Set(), cutoff: 0, excess: undefined };
+    this.#lines.set(queue, line);
+    return line;
   }
 }

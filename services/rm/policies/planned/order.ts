@@ -61,7 +61,7 @@ class Tier {
     this.#users.update(user);
   }
 
-  turns(ofApp: (account: AppAccount) => Turns, skip: (account: Account) => boolean): Turns {
+  turns(ofApp: (account: AppAccount) => Turns, skip: Offer["passOver"] | undefined): Turns {
     const ofUser = (user: User) => new Interleaved(this.#apps.get(user) as Lineup<AppAccount>, ofApp, skip);
     return new Interleaved(this.#users, ofUser, skip);
   }
@@ -121,6 +121,13 @@ class Lineups {
   }
 }
 
+/** For a walk that is about one node. Asks that are bound to others get no turn. */
+export interface Offer {
+  readonly node: Node;
+  /** True ends the turns of a user or an app. */
+  passOver(account: Account): boolean;
+}
+
 export class Order {
   readonly #cluster: Cluster;
   readonly #lineups = new Map<Partition, Lineups>();
@@ -134,21 +141,18 @@ export class Order {
     this.#changed.add(account);
   }
 
-  /**
-   * Level by level. `skip` is asked before every turn of a queue. Given a node, asks that are bound to others
-   * are left out. It ends any earlier walk.
-   */
-  turns(partition: Partition, skip: (queue: Queue) => boolean, node?: Node): Turns {
+  /** Level by level. `skip` is asked before every turn of a queue. It ends any earlier walk. */
+  turns(partition: Partition, skip: (queue: Queue) => boolean, offer?: Offer): Turns {
     const lineups = this.#caughtUp(partition);
-    const ofApp = (account: AppAccount) => new AppTurns(account, node);
-    const elsewhere = (account: Account) => node !== undefined && !account.reaches(node);
+    const ofApp = (account: AppAccount) => new AppTurns(account, offer?.node);
+    const passOver = offer?.passOver;
     const open = (queue: Queue): Turns => {
       if (!queue.spec.leaf) return new Interleaved(lineups.childrenOf(queue), open, skip);
       if (!sharesOut(queue, this.#cluster))
         return new InSequence(queue.askers, (account) =>
-          wants(account) && !elsewhere(account) ? ofApp(account) : undefined,
+          wants(account) && !passOver?.(account) ? ofApp(account) : undefined,
         );
-      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns(ofApp, elsewhere));
+      return new InSequence(lineups.tiersOf(queue), (tier) => tier.turns(ofApp, passOver));
     };
     return open(partition.root);
   }

@@ -1,0 +1,36 @@
+/** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
+import { queueAtMax } from "../../limits.ts";
+import type { Ask, Hold, Node } from "../../policy.ts";
+import { isClaim } from "./room.ts";
+
+export function waitOn({ holds }: Node, ask: Ask): Hold | undefined {
+  for (const hold of holds) if (hold.ask === ask && !isClaim(hold)) return hold;
+  return undefined;
+}
+
+/** It has no use for waits that its queue's maximum would not let it fill. */
+export function wantsAnotherWait({ holds, count, size, account }: Ask): boolean {
+  if (holds.length >= count) return false;
+  if (!account) return true;
+  const { queue } = account;
+  const { memory, vcores } = queue.waiting;
+  return !queueAtMax(queue, { memory: size.memory + memory, vcores: size.vcores + vcores });
+}
+
+/** The ask's oldest wait on a node with less free than this one. */
+export function poorerWait(ask: Ask, { freeMemory }: Node): Hold | undefined {
+  if (ask.leastWaitedMb >= freeMemory) return undefined;
+  let leastMb = Infinity;
+  for (const hold of ask.holds) {
+    if (isClaim(hold)) continue;
+    if (hold.node.freeMemory < freeMemory) return hold;
+    leastMb = Math.min(leastMb, hold.node.freeMemory);
+  }
+  ask.leastWaitedMb = leastMb;
+  return undefined;
+}
+
+/** To be called when the node gains a wait, or loses free room. */
+export function noteRoom({ holds, freeMemory }: Node): void {
+  for (const { ask } of holds) ask.leastWaitedMb = Math.min(ask.leastWaitedMb, freeMemory);
+}
