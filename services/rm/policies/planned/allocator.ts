@@ -119,15 +119,24 @@ export class Pass {
 
   /** On a full cluster, hundreds of apps can be ahead of the one that waits here. This is far quicker than their turns. */
   #passOver(account: Account): boolean {
-    const node = this.#node;
-    if (!account.reaches(node)) return true;
+    if (!account.reaches(this.#node)) return true;
     if (!(account instanceof AppAccount) || account.bound?.count) return false;
-    for (const ask of account.asks) {
-      if (fits(ask.size, this.#room) || wantsAnotherWait(ask) || poorerWait(ask, node) || waitOn(node, ask))
-        return false;
-    }
+    for (const ask of account.asks) if (this.#couldUse(ask) && !this.#isBlocked(ask)) return false;
     this.sawAsk = true;
     return true;
+  }
+
+  /** At once, or to gather. */
+  #couldUse(ask: Ask): boolean {
+    const node = this.#node;
+    return (
+      fits(ask.size, this.#room) || wantsAnotherWait(ask) || !!(poorerWait(ask, node) ?? waitOn(node, ask))
+    );
+  }
+
+  #isBlocked(ask: Ask): boolean {
+    for (const owner of this.#gatherers) if (blocksAsk(owner, ask, this.#cluster)) return true;
+    return false;
   }
 
   #consider(ask: Ask): void {
@@ -137,7 +146,7 @@ export class Pass {
     if (!account || appLimitOn(account, cluster) || queueAtMax(account.queue, size)) return;
     this.sawAsk = true;
     const nearest = ask.localityOn(node);
-    if (!nearest || this.#gatherers.some((owner) => blocksAsk(owner, ask, cluster))) return;
+    if (!nearest || this.#isBlocked(ask)) return;
     const room = this.#room;
     const wait = waitOn(node, ask);
     if (!fits(size, room)) {
