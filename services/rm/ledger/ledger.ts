@@ -117,19 +117,25 @@ export class Ledger {
     if (ask.account) this.watcher?.(ask.account);
     ask.count = count;
     this.version++;
-    if (ask.account && count === 0) {
-      remove(ask.account.asks, ask);
-      if (ask.account.asks.length === 0) remove(ask.account.queue.askers, ask.account);
-      ask.postIfBound(-1);
-      ask.account = undefined;
-    } else if (!ask.account && count > 0 && ask.app.admitted) {
-      ask.account = this.account(ask.app, ask.label);
-      ask.account.post("pending", ask.size, count);
-      ask.postIfBound(1);
-      this.watcher?.(ask.account);
-      if (ask.account.asks.length === 0) insertSorted(ask.account.queue.askers, ask.account, inLeafOrder);
-      insertSorted(ask.account.asks, ask, inAskOrder);
-    }
+    if (ask.account && count === 0) this.#withdraw(ask, ask.account);
+    else if (!ask.account && count > 0 && ask.app.admitted)
+      this.#enter(ask, this.account(ask.app, ask.label));
+  }
+
+  #enter(ask: Ask, account: AppAccount): void {
+    ask.account = account;
+    account.post("pending", ask.size, ask.count);
+    ask.postIfBound(1);
+    this.watcher?.(account);
+    if (account.asks.length === 0) insertSorted(account.queue.askers, account, inLeafOrder);
+    insertSorted(account.asks, ask, inAskOrder);
+  }
+
+  #withdraw(ask: Ask, account: AppAccount): void {
+    remove(account.asks, ask);
+    if (account.asks.length === 0) remove(account.queue.askers, account);
+    ask.postIfBound(-1);
+    ask.account = undefined;
   }
 
   addContainer(container: Container): void {

@@ -1,5 +1,6 @@
 /** Checkpoints and NM state, as the last message of a JetStream subject each. */
 import { createHash } from "node:crypto";
+import pLimit from "p-limit";
 import type { WriteOutcome } from "../actor.ts";
 import { pack, unpack } from "./codec.ts";
 import type { Stream } from "./streams.ts";
@@ -23,6 +24,10 @@ interface Latest {
 }
 
 const MOST_REMEMBERED = 20_000;
+/** Thousands of tasks can save together. All at once, their requests would outlive collections, and time out. */
+const MOST_AT_ONCE = 128;
+
+const UNWRITTEN: Latest = { sequence: 0, version: -Infinity };
 
 /** A name is any text, and so cannot stand in a subject. */
 const keyOf = (owner: string, name: string) =>
@@ -31,9 +36,10 @@ const keyOf = (owner: string, name: string) =>
 export class NatsStore {
   readonly #values: Stream;
   readonly #sweeper: Sweeper;
+  readonly #inTurn = pLimit(MOST_AT_ONCE);
   /** The latest write to each key, while it lasts. One writer's puts land in the order it made them. */
   readonly #writes = new Map<string, Write>();
-  /** Spares reading a value back before the next write. If another has written since, the stream refuses that write. */
+  /** Spares reading a value before a write. If another has written meanwhile, the stream refuses that write. */
   readonly #written = new Map<string, Latest>();
 
   constructor(values: Stream) {
@@ -43,7 +49,7 @@ export class NatsStore {
 
   async get(owner: string, name: string): Promise<{ value: unknown } | undefined> {
     try {
-      const stored = await this.#values.get(keyOf(owner, name));
+      const stored = await this.#inTurn(() => this.#values.get(keyOf(owner, name)));
       return { value: stored && (unpack(stored.data) as Versioned).value };
     } catch {
       return undefined;
@@ -59,15 +65,16 @@ export class NatsStore {
       latest.next = next;
       return latest.outcome;
     }
+    const carryOut = async () => {
+      const { version, data } = write.next ?? next;
+      write.next = undefined;
+      const outcome = await this.#write(key, version, data);
+      if (this.#writes.get(key) === write) this.#writes.delete(key);
+      return outcome;
+    };
     const write: Write = {
       next,
-      outcome: Promise.resolve(latest?.outcome).then(async () => {
-        const { version, data } = write.next ?? next;
-        write.next = undefined;
-        const outcome = await this.#write(key, version, data);
-        if (this.#writes.get(key) === write) this.#writes.delete(key);
-        return outcome;
-      }),
+      outcome: Promise.resolve(latest?.outcome).then(() => this.#inTurn(carryOut)),
     };
     this.#writes.set(key, write);
     return write.outcome;
@@ -78,9 +85,9 @@ export class NatsStore {
   }
 
   async #write(key: string, version: number, data: Uint8Array): Promise<WriteOutcome> {
-    const own = this.#written.get(key);
+    const known = this.#written.get(key) ?? UNWRITTEN;
     try {
-      let latest = own && own.version <= version ? own : await this.#latest(key);
+      let latest = known.version <= version ? known : await this.#latest(key);
       while (latest.version <= version) {
         const sequence = await this.#values.append(key, data, latest.sequence);
         if (sequence) {
@@ -102,7 +109,7 @@ export class NatsStore {
 
   async #latest(key: string): Promise<Latest> {
     const stored = await this.#values.get(key);
-    if (!stored) return { sequence: 0, version: -Infinity };
+    if (!stored) return UNWRITTEN;
     return { sequence: stored.seq, version: (unpack(stored.data) as Versioned).version };
   }
 }

@@ -3,7 +3,7 @@ import { AppViews } from "../../../../../services/rm/policies/hadoop/views.ts";
 
 test("a view that goes unread does not gather the apps that come and go, and is whole when next read", () => {
   const stayer = {};
-  const queue = { apps: [stayer], partition: { total: { resource: {} }, queues: new Map() } };
+  const queue = { apps: [stayer], spec: { order: "fair" } };
   const views = new AppViews({ scheduler: {} }, () => ({
     told: [],
     updateAll(accounts) {
