@@ -101,13 +101,28 @@ function consumedBy(leaf: Queue, minAllocation: Resource): Resource {
   return byDimension((of) => roundUp(partition.total[of] * share, minAllocation[of]));
 }
 
+/** Rounding takes less than this from a user's limit, in MB and in vcores. */
+const MOST_ROUNDED_OFF = 2;
+
+/** No more than `userLimit` comes to, and far quicker. Most users are well under it. */
+function leastUserLimit({ name, parent: { spec, partition, guarantee, max } }: User): number {
+  if (Object.hasOwn(spec.userWeights, name)) return -Infinity;
+  const assured = Math.min(
+    partition.measure(guarantee.memory, guarantee.vcores),
+    partition.measure(max.memory, max.vcores),
+  );
+  const factor = Math.min(spec.minUserLimitPercent / 100, spec.userLimitFactor);
+  return assured * factor - partition.measure(MOST_ROUNDED_OFF, MOST_ROUNDED_OFF);
+}
+
 /** The user's limit, if they are past it. */
 export function exceededUserLimit(user: User, scheduler: SchedulerSettings): Resource | undefined {
   const { spec, partition } = user.parent;
   const canBind = spec.userLimitFactor !== Infinity || spec.minUserLimitPercent < 100;
   if (scheduler.type !== "capacity" || !canBind) return undefined;
+  const use = partition.measure(user.used.memory + user.held.memory, user.used.vcores + user.held.vcores);
+  if (use <= leastUserLimit(user)) return undefined;
   const limit = userLimit(user, scheduler.minAllocation);
-  const use = partition.measure(charged(user, "memory"), charged(user, "vcores"));
   return use > partition.measure(limit.memory, limit.vcores) ? limit : undefined;
 }
 

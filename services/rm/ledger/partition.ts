@@ -3,6 +3,7 @@ import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import { type ShareRules, shareOut } from "../../../shared/scenario/guarantees.ts";
 import type { QueueSpec, SchedulerSettings } from "../../../shared/scenario/model.ts";
 import { Queue } from "./account.ts";
+import { AskSizes } from "./ask-sizes.ts";
 import type { Node } from "./node.ts";
 import { Tally } from "./tally.ts";
 
@@ -17,6 +18,7 @@ export class Partition {
   readonly racks = new Map<string, Set<Node>>();
   /** Their sizes; of a draining node, only what it still runs. */
   readonly total = new Tally();
+  readonly askSizes = new AskSizes();
   /** Whether vcores count, as well as memory. */
   dominant = false;
   /** What has changed since the shares were worked out: the nodes or queues, or only which leaves are active. */

@@ -10,7 +10,7 @@ import type { Claims } from "./claims.ts";
 import { anyWithinFrom, type Order } from "./order.ts";
 import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
-import { noteRoom, poorerWait, waitOn, wantsAnotherWait } from "./waits.ts";
+import { noteRoom, poorerWait, waitOn, waitsCanRest, wantsAnotherWait } from "./waits.ts";
 
 /** A wait gives way to an ask that passes Within against its owner. */
 export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
@@ -48,7 +48,7 @@ export class Pass {
     const node = this.#node;
     if (node.holds.length > 0) this.#fillClaims();
     if (this.#claims.claimants.size > 0 && this.#hasRoom()) this.#moveClaimsHere();
-    if (this.#hasRoom()) this.#serveAsks();
+    if (this.#isWorthOffering()) this.#serveAsks();
     else this.sawAsk = true;
     if (this.#cluster.scheduler.sharedLabels.includes(node.partition.label)) this.#lend();
     if (node.holds.length > 0) this.#dropOldWaits();
@@ -61,7 +61,7 @@ export class Pass {
     // Those that are bound elsewhere get no turn here.
     if (node.partition.root.bound?.count) this.sawAsk = true;
     const { minAllocation } = this.#cluster.scheduler;
-    for (let ask = turns.next(); ask; ask = this.#hasRoom() ? turns.next() : undefined) {
+    for (let ask = turns.next(); ask; ask = this.#isWorthOffering() ? turns.next() : undefined) {
       this.#consider(ask);
       if (this.#gatherers.at(-1) === ask) turns.narrow?.((sibling) => anyWithinFrom(sibling, minAllocation));
     }
@@ -75,6 +75,10 @@ export class Pass {
 
   #hasRoom(): boolean {
     return fits(this.#cluster.scheduler.minAllocation, this.#room);
+  }
+
+  #isWorthOffering(): boolean {
+    return this.#hasRoom() && !waitsCanRest(this.#node.partition, this.#room.memory, this.#room.vcores);
   }
 
   /** Oldest first. One that cannot be filled yet keeps its room from the younger ones. */
@@ -196,7 +200,9 @@ export class Pass {
     const unlabelled = this.#cluster.partitions.get(DEFAULT_PARTITION);
     if (!unlabelled || this.#waits.length > 0) return;
     const barred = ({ spec }: Queue) =>
-      !this.#hasRoom() || (spec.leaf && !!labelProblem(spec, node.partition.label));
+      !this.#hasRoom() ||
+      !unlabelled.askSizes.mayFit(this.#room.memory, this.#room.vcores) ||
+      (spec.leaf && !!labelProblem(spec, node.partition.label));
     const turns = this.#order.turns(unlabelled, barred);
     for (let ask = turns.next(); ask; ask = turns.next()) {
       if (ask.am || !fits(ask.size, this.#room) || !ask.localityOn(node)) continue;

@@ -1,20 +1,27 @@
 /** `planned`: one piece of logic decides both who gets room and who loses it. See docs/planned.md. */
+
 import { DEFAULT_PARTITION } from "../../../../shared/protocol/resource.ts";
 import { amLimitOn } from "../../limits.ts";
-import { type Cluster, isPolicyNotice, type Partition, type Policy } from "../../policy.ts";
+import { type Cluster, isPolicyNotice, type Node, type Partition, type Policy } from "../../policy.ts";
 import { Pass } from "./allocator.ts";
 import { Claims } from "./claims.ts";
 import { Order } from "./order.ts";
+import { isClaim } from "./room.ts";
 import { Round } from "./round.ts";
+import { waitsCanRest } from "./waits.ts";
 
 export function plannedPolicy(cluster: Cluster): Policy {
   const claims = new Claims(cluster);
   const order = new Order(cluster);
   /** The version at which no ask of a partition passed its limits. */
   const blockedAt = new Map<Partition, number>();
-  const borrowersWait = ({ label }: Partition) =>
-    cluster.scheduler.sharedLabels.includes(label) &&
-    !!cluster.partitions.get(DEFAULT_PARTITION)?.root.pending.count;
+  const borrowersFit = ({ partition, freeMemory, freeVcores }: Node) =>
+    cluster.scheduler.sharedLabels.includes(partition.label) &&
+    !!cluster.partitions.get(DEFAULT_PARTITION)?.askSizes.mayFit(freeMemory, freeVcores);
+  const rests = (node: Node) =>
+    waitsCanRest(node.partition, node.freeMemory, node.freeVcores) &&
+    !node.holds.some(isClaim) &&
+    !borrowersFit(node);
 
   return {
     propagatesMinimums: true,
@@ -23,26 +30,27 @@ export function plannedPolicy(cluster: Cluster): Policy {
       const { partition } = node;
       if (
         partition.root.pending.count === 0 &&
-        (partition.label === DEFAULT_PARTITION || !borrowersWait(partition))
+        (partition.label === DEFAULT_PARTITION || !borrowersFit(node))
       )
         return true;
       const { version, scheduler } = cluster;
-      if (node.holds.length > 0) return node.settledAt === version;
+      if (node.holds.length > 0) return node.settledAt === version || rests(node);
       if (
         node.freeMemory < scheduler.minAllocation.memory ||
         node.freeVcores < scheduler.minAllocation.vcores
       )
         return true;
-      if (node.settledAt === version || blockedAt.get(partition) === version) return true;
-      return !partition.root.reaches(node) && !borrowersWait(partition);
+      if (node.settledAt === version || rests(node)) return true;
+      return (blockedAt.get(partition) === version || !partition.root.reaches(node)) && !borrowersFit(node);
     },
 
     heartbeat(node) {
+      if (rests(node)) return;
       const pass = new Pass(cluster, claims, order, node);
       const before = cluster.version;
       pass.run();
       if (!pass.unsettled) node.settledAt = cluster.version;
-      const blocked = !pass.sawAsk && claims.claimants.size === 0 && !borrowersWait(node.partition);
+      const blocked = !pass.sawAsk && claims.claimants.size === 0;
       if (blocked) blockedAt.set(node.partition, before);
     },
 

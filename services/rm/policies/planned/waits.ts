@@ -1,7 +1,17 @@
 /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
 import { queueAtMax } from "../../limits.ts";
-import type { Ask, Hold, Node } from "../../policy.ts";
+import type { Ask, Hold, Node, Partition } from "../../policy.ts";
 import { isClaim } from "./room.ts";
+
+const MANY_ASKS = 50;
+
+/**
+ * Whose a node's waits are matters only once some ask fits there, and that heartbeat makes them afresh. Until then,
+ * many asks would each be tried on thousands of nodes for nothing.
+ */
+export function waitsCanRest({ askSizes }: Partition, freeMemory: number, freeVcores: number): boolean {
+  return askSizes.count > MANY_ASKS && !askSizes.mayFit(freeMemory, freeVcores);
+}
 
 export function waitOn({ holds }: Node, ask: Ask): Hold | undefined {
   for (const hold of holds) if (hold.ask === ask && !isClaim(hold)) return hold;
