@@ -203,9 +203,11 @@ export class Pass {
       !this.#hasRoom() ||
       !unlabelled.askSizes.mayFit(this.#room.memory, this.#room.vcores) ||
       (spec.leaf && !!labelProblem(spec, node.partition.label));
-    const turns = this.#order.turns(unlabelled, barred);
+    const fitsHere = (ask: Ask) => !ask.am && fits(ask.size, this.#room);
+    const passOver = (account: Account) => account instanceof AppAccount && !account.asks.some(fitsHere);
+    const turns = this.#order.turns(unlabelled, barred, { node, passOver });
     for (let ask = turns.next(); ask; ask = turns.next()) {
-      if (ask.am || !fits(ask.size, this.#room) || !ask.localityOn(node)) continue;
+      if (!fitsHere(ask) || !ask.localityOn(node)) continue;
       if (this.#cluster.now() - ask.sinceMs < this.#cluster.heartbeatMs) this.unsettled = true;
       else this.#grant(ask, undefined);
     }
