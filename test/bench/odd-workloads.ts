@@ -94,6 +94,38 @@ export const ODD_WORKLOADS = {
       })),
     })),
   }),
+  "Tasks that require racks": (scale) => ({
+    cluster: { nodes: range(20 * scale, (rack) => ({ count: 20, rack: `r${rack}`, memory: "16GB" })) },
+    scheduler: TWO_QUEUES,
+    apps: range(40 * scale, (app) => ({
+      queue: app % 2 ? "b" : "a",
+      at: `${(app % 2) * 20}s`,
+      tasks: range(4, (group) => ({
+        count: 40,
+        duration: "40s",
+        require: `/r${(app * 7 + group * 3) % (10 * scale)}`,
+      })),
+    })),
+  }),
+  "Large tasks leave room on every node": (scale) => ({
+    cluster: nodes(400 * scale, 16),
+    scheduler: TWO_QUEUES,
+    apps: range(80 * scale, (app) => ({
+      queue: app % 2 ? "b" : "a",
+      at: scattered(app, 50),
+      tasks: { count: 30, memory: `${5 + (app % 3)}GB`, duration: `${30 + (app % 17)}s` },
+    })),
+  }),
+  "Apps contend under a maximum, on an idle cluster": (scale) => ({
+    cluster: nodes(400 * scale, 16),
+    scheduler: { queues: { a: { max: "10%" }, b: {} } },
+    preemption: { withinQueue: true },
+    apps: range(40 * scale, (app) => ({
+      queue: "a",
+      at: scattered(app, 50),
+      tasks: { count: 30, duration: `${30 + (app % 17)}s` },
+    })),
+  }),
   "Users and priorities within one leaf": (scale) => ({
     cluster: nodes(100 * scale),
     preemption: { withinQueue: true },

@@ -7,9 +7,18 @@ import { queueShares } from "../../../shared/scenario/guarantees.ts";
 /** What the ledger keeps up to date as it goes, and the same worked out from nothing. */
 function keptAndFresh({ scheduler, partitions }, { propagatesMinimums, exceedsMaxima }) {
   const [kept, fresh] = [[], []];
-  for (const { queues, total, label } of partitions.values()) {
+  for (const { queues, total, label, nodes, racks, askSizes } of partitions.values()) {
     const isActive = ({ path }) => queues.get(path).apps.length > 0;
     const shares = queueShares(scheduler, total, { label, isActive, propagatesMinimums, exceedsMaxima });
+    const asks = [...queues.values()].flatMap(({ askers }) => askers.flatMap((account) => account.asks));
+    const leastMb = Math.min(...asks.map(({ size }) => size.memory), 2 ** 30);
+    kept.push([askSizes.count, askSizes.mayFit(leastMb, Infinity), askSizes.mayFit(leastMb - 1, Infinity)]);
+    fresh.push([asks.length, asks.length > 0, false]);
+    kept.push([...racks].flatMap(([rack, inRack]) => [...inRack].map(({ id }) => rack + id)).sort());
+    fresh.push([...nodes].map(({ rack, id }) => rack + id).sort());
+    const waits = asks.flatMap(({ holds }) => holds.filter(({ kind }) => kind === "wait"));
+    kept.push(waits.filter(({ ask, node }) => node.freeMemory < ask.leastWaitedMb).length);
+    fresh.push(0);
     for (const { path, guarantee, min, max, users, activeUsers } of queues.values()) {
       const active = [...users.values()].filter(({ pending }) => pending.count > 0);
       const sum = (key) => active.reduce((sofar, { used, held }) => sofar + used[key] + held[key], 0);
@@ -21,7 +30,7 @@ function keptAndFresh({ scheduler, partitions }, { propagatesMinimums, exceedsMa
   return [kept, fresh].map((each) => JSON.stringify(each));
 }
 
-test("at every round, shares and active users are what they would be if worked out afresh", async () => {
+test("at every round, what the ledger keeps is what it would be if worked out afresh", async () => {
   const plan = await planner({});
   const schedulers = new Set();
   for (let seed = 1; seed <= 40; seed++) {

@@ -86,6 +86,24 @@ test("a writer that has written before is fenced by what came since, and not by 
   expect(await answered(() => rival.get("app", "history"))).toEqual({ value: 7 });
 });
 
+test("a burst of first writes reads nothing, and few of them are under way at once", async () => {
+  const [values] = await streams("values");
+  const store = new NatsStore(values);
+  const [append, get] = [values.append.bind(values), vi.spyOn(values, "get")];
+  let [underWay, most] = [0, 0];
+  values.append = (...write) => {
+    most = Math.max(most, ++underWay);
+    return append(...write).finally(() => underWay--);
+  };
+  const outcomes = await Promise.all(
+    Array.from({ length: 1000 }, (_, task) => store.put("app", `task/${task}`, 1, task)),
+  );
+  expect(outcomes).not.toContain("fenced");
+  expect(get).not.toHaveBeenCalled();
+  expect(most).toBe(128);
+  expect(await answered(() => store.get("app", "task/999"))).toEqual({ value: 999 });
+});
+
 test("many owners that are dropped at once lose their values, by few wildcards, and nobody else does", async () => {
   const [values] = await streams("values");
   const store = new NatsStore(values);

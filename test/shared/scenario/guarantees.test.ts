@@ -1,0 +1,41 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { createLeaf, queueMax, queueShares } from "../../../shared/scenario/guarantees.ts";
+import { parseScenario } from "../../../shared/scenario/load.ts";
+
+const TOTAL = { memory: 100_000, vcores: 97 };
+const SETTINGS = {
+  fair: [{}, { weight: 3 }, { min: "30GB" }, { max: "5GB" }],
+  capacity: [{}, { capacity: "3w" }, { capacity: "2w", maxCapacity: 10 }],
+};
+
+function schedulerOf(type, template) {
+  const queues = { fixed: SETTINGS[type][1], users: { ...SETTINGS[type].at(-1), template } };
+  return parseScenario({ cluster: { nodes: "4x32GB" }, scheduler: { type, queues } }).scheduler;
+}
+
+test.each(["fair", "capacity"])(
+  "%s: leaves of one template get what they would if set one by one",
+  (type) => {
+    const activity = fc.array(fc.boolean(), { minLength: 1, maxLength: 12 });
+    const property = fc.property(fc.constantFrom(...SETTINGS[type]), activity, (template, active) => {
+      const options = { isActive: ({ name }) => active[name] ?? true, propagatesMinimums: true };
+      const [alike, apart] = [(same) => same, structuredClone].map((copy) => {
+        const scheduler = schedulerOf(type, template);
+        const parent = scheduler.root.children[1];
+        for (const index of active.keys()) createLeaf(parent, copy(parent.template), `${index}`);
+        return queueShares(scheduler, TOTAL, options);
+      });
+      expect(alike.size).toBe(3 + active.length);
+      expect(alike).toEqual(apart);
+    });
+    fc.assert(property, { seed: 1, numRuns: 50 });
+  },
+);
+
+test("a maximum by itself is a percent of the parent's under the capacity scheduler", () => {
+  const { root } = schedulerOf("capacity", { maxCapacity: 50 });
+  const parent = root.children[1];
+  const lineage = [createLeaf(parent, parent.template, "u"), parent, root];
+  expect(queueMax(lineage, "capacity", TOTAL, "").memory).toBe(5000);
+});
