@@ -14,13 +14,11 @@ export class Notices {
 
   warn(container: Container, notice: Notice): void {
     if (container.notice || container.status) return;
-    const { app, id } = container;
+    const { app } = container;
     this.#rm.ledger.mark(container, notice);
     this.#rm.ledger.version++;
     app.warned.add(container);
-    const { fresh, cancelled } = app.mailbox.notices;
-    fresh.add(container);
-    if (cancelled.size > 0) cancelled.delete(id);
+    app.mailbox.warn(container);
     this.#log("notice", container, notice);
   }
 
@@ -48,7 +46,7 @@ export class Notices {
     const { notice, id, app } = container;
     if (!notice) return;
     this.settle(container);
-    if (this.#rm.settings.notices === "full") app.mailbox.notices.cancelled.add(id);
+    if (this.#rm.settings.notices === "full") app.mailbox.cancel(container);
     this.#rm.context.emit({ type: "cancel", container: id, reason: notice.reason, for: notice.for?.path });
   }
 
@@ -57,7 +55,7 @@ export class Notices {
     this.#rm.ledger.mark(container, undefined);
     this.#rm.ledger.version++;
     container.app.warned.delete(container);
-    container.app.mailbox.notices.fresh.delete(container);
+    container.app.mailbox.lift(container);
   }
 
   /** The only way to status -102, so no kill comes without a notice, before its deadline or after its cancel. */

@@ -15,7 +15,7 @@ export function register(program: Command): void {
   withScenarioFlags(command, "the run folder, new or empty (default: runs/NAME-N)")
     .option("--speed <n>", "scenario seconds for each real second", positiveNumber, 1)
     .option("--nats <url>", "use this NATS server, not a private one")
-    .option("--isolate", "give every actor a process of its own")
+    .option("--isolate", "give every actor a process of its own; at most 500 nodes")
     .addOption(logLevelOption("for each process's log in the run folder"));
   withNatsCredentials(command).action(run);
   withExamples(

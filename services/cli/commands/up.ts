@@ -14,7 +14,7 @@ export function register(program: Command): void {
     .option("--host <address>", "where that port is opened. It asks for no password", "127.0.0.1")
     .option("--allow-host <name>", "a further host name that the dashboard answers to; repeatable", repeated)
     .option("--speed <n>", "scenario seconds for each real second", positiveNumber, 1)
-    .option("--isolate", "give every actor a process of its own")
+    .option("--isolate", "give every actor a process of its own; at most 500 nodes")
     .option("--hadoop", "serve Hadoop's own RPC too, for `yarn`, Spark and the like")
     .option("--allow-exec", "with --hadoop, run the commands that its clients submit")
     .option("--nats <url>", "use this NATS server, not a private one; or several, with commas")

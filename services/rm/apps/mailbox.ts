@@ -36,8 +36,22 @@ export class Mailbox {
     this.#completed = appended(this.#completed, status);
   }
 
-  /** To be written to. */
-  get notices(): NoticeNews {
+  warn(container: Container): void {
+    const { fresh, cancelled } = this.#openNotices();
+    fresh.add(container);
+    if (cancelled.size > 0) cancelled.delete(container.id);
+  }
+
+  /** The AM need no longer hear of the container's notice. */
+  lift(container: Container): void {
+    this.#openNotices().fresh.delete(container);
+  }
+
+  cancel({ id }: Container): void {
+    this.#openNotices().cancelled.add(id);
+  }
+
+  #openNotices(): NoticeNews {
     this.due = true;
     this.#notices ??= { fresh: new Set(), cancelled: new Set() };
     return this.#notices;
