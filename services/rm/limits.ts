@@ -120,7 +120,7 @@ export function exceededUserLimit(user: User, scheduler: SchedulerSettings): Res
   const { spec, partition } = user.parent;
   const canBind = spec.userLimitFactor !== Infinity || spec.minUserLimitPercent < 100;
   if (scheduler.type !== "capacity" || !canBind) return undefined;
-  const use = partition.measure(user.used.memory + user.held.memory, user.used.vcores + user.held.vcores);
+  const use = partition.measure(charged(user, "memory"), charged(user, "vcores"));
   if (use <= leastUserLimit(user)) return undefined;
   const limit = userLimit(user, scheduler.minAllocation);
   return use > partition.measure(limit.memory, limit.vcores) ? limit : undefined;

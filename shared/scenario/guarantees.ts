@@ -125,7 +125,8 @@ function branchOf(queue: QueueSpec, options: ShareOptions): Branch | undefined {
   let children: Branch[] = NONE;
   let active = !isActive || (queue.leaf && isActive(queue));
   let [memory, vcores] = [0, 0];
-  for (const spec of queue.children) {
+  // A refresh can leave a dropped queue below a leaf. It gets no share.
+  for (const spec of queue.leaf ? NONE : queue.children) {
     const child = branchOf(spec, options);
     if (child) children = appended(children, child);
     if (!child?.active) continue;

@@ -43,7 +43,7 @@ export abstract class Account {
   /** False only if no ask below this account may use the node. */
   reaches(node: Node): boolean {
     const { bound } = this;
-    return !bound || bound.count < this.pending.count || bound.name(node);
+    return !bound || bound.count < this.pending.count || bound.anyNames(node);
   }
 }
 

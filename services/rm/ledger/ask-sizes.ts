@@ -28,7 +28,7 @@ export class AskSizes {
   }
 
   /** False only if none of them fits. */
-  mayFit(memory: number, vcores: number): boolean {
+  mayFit({ memory, vcores }: Resource): boolean {
     return this.#memory.value <= memory && this.#vcores.value <= vcores;
   }
 }

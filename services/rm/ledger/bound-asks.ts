@@ -25,7 +25,7 @@ export class BoundAsks {
     if (asks?.delete(ask) && asks.size === 0) this.#byPlace.delete(place);
   }
 
-  name({ id, rack }: Node): boolean {
+  anyNames({ id, rack }: Node): boolean {
     return this.#byPlace.has(id) || this.#byPlace.has(rack);
   }
 

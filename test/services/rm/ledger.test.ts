@@ -12,7 +12,8 @@ function keptAndFresh({ scheduler, partitions }, { propagatesMinimums, exceedsMa
     const shares = queueShares(scheduler, total, { label, isActive, propagatesMinimums, exceedsMaxima });
     const asks = [...queues.values()].flatMap(({ askers }) => askers.flatMap((account) => account.asks));
     const leastMb = Math.min(...asks.map(({ size }) => size.memory), 2 ** 30);
-    kept.push([askSizes.count, askSizes.mayFit(leastMb, Infinity), askSizes.mayFit(leastMb - 1, Infinity)]);
+    const mayFit = (memory) => askSizes.mayFit({ memory, vcores: Infinity });
+    kept.push([askSizes.count, mayFit(leastMb), mayFit(leastMb - 1)]);
     fresh.push([asks.length, asks.length > 0, false]);
     kept.push([...racks].flatMap(([rack, inRack]) => [...inRack].map(({ id }) => rack + id)).sort());
     fresh.push([...nodes].map(({ rack, id }) => rack + id).sort());

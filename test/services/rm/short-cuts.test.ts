@@ -113,3 +113,24 @@ test("there, the oldest asks still gather room as soon as a later one could take
   expect(new Set(waits.map(({ node }) => node)).size).toBe(100);
   expect(events.filter(({ type, name }) => type === "container" && name === "small")).toEqual([]);
 });
+
+test("a label's many asks gather room as soon as a borrower could take it", async () => {
+  const am = { unmanaged: true };
+  const outOfStep = range(7, (index) => ({ count: index < 6 ? 3 : 3000, duration: `${11 + 3 * index}s` }));
+  const labelled = { count: 1, memory: "6GB", duration: "10s", label: "gpu" };
+  const { summary } = await simulate({
+    until: "10m",
+    cluster: { nodes: ["1x2GB", { count: 2, memory: "8GB", label: "gpu" }] },
+    scheduler: {
+      sharedLabels: ["gpu"],
+      queueDefaults: { labels: ["gpu"] },
+      queues: { borrower: {}, owner: { byLabel: { gpu: { capacity: 100 } } } },
+    },
+    preemption: { enabled: false },
+    apps: [
+      { queue: "borrower", am, tasks: outOfStep },
+      { queue: "owner", count: 55, at: "10s", am, tasks: labelled },
+    ],
+  });
+  expect(summary.apps.succeeded).toBe(55);
+});

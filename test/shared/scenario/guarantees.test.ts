@@ -39,3 +39,11 @@ test("a maximum by itself is a percent of the parent's under the capacity schedu
   const lineage = [createLeaf(parent, parent.template, "u"), parent, root];
   expect(queueMax(lineage, "capacity", TOTAL, "").memory).toBe(5000);
 });
+
+test("a queue that a refresh has left below a leaf has no share, and does not make the leaf active", () => {
+  const scheduler = schedulerOf("fair", {});
+  const [fixed, users] = scheduler.root.children;
+  createLeaf(fixed, users.template, "dropped");
+  const shares = queueShares(scheduler, TOTAL, { isActive: ({ name }) => name === "dropped" });
+  expect([shares.get("root.fixed").guarantee.memory, shares.has("root.fixed.dropped")]).toEqual([0, false]);
+});

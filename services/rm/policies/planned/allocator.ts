@@ -23,7 +23,7 @@ export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
 export class Pass {
   /** Whether only time stands between an ask and this node, so that the next pass may differ. */
   unsettled = false;
-  /** Whether any ask passed its limits. If none did, no other node need look until something changes. */
+  /** False only if every ask failed its limits. No other node need then look until something changes. */
   sawAsk = false;
   readonly #cluster: Cluster;
   readonly #claims: Claims;
@@ -33,7 +33,7 @@ export class Pass {
   readonly #room: Resource;
   /** Each pass makes the waits afresh, in order, so one never blocks an earlier ask. */
   readonly #waits: Hold[] = [];
-  /** The asks that wait here for more than there is. Each takes all the room, but from those that pass Within. */
+  /** The asks that wait here for more than there is. Each keeps all the room from the asks that it blocks. */
   readonly #gatherers: Ask[] = [];
 
   constructor(cluster: Cluster, claims: Claims, order: Order, node: Node) {
@@ -78,7 +78,7 @@ export class Pass {
   }
 
   #isWorthOffering(): boolean {
-    return this.#hasRoom() && !waitsCanRest(this.#node.partition, this.#room.memory, this.#room.vcores);
+    return this.#hasRoom() && !waitsCanRest(this.#node, this.#room, this.#cluster);
   }
 
   /** Oldest first. One that cannot be filled yet keeps its room from the younger ones. */
@@ -201,7 +201,7 @@ export class Pass {
     if (!unlabelled || this.#waits.length > 0) return;
     const barred = ({ spec }: Queue) =>
       !this.#hasRoom() ||
-      !unlabelled.askSizes.mayFit(this.#room.memory, this.#room.vcores) ||
+      !unlabelled.askSizes.mayFit(this.#room) ||
       (spec.leaf && !!labelProblem(spec, node.partition.label));
     const fitsHere = (ask: Ask) => !ask.am && fits(ask.size, this.#room);
     const passOver = (account: Account) => account instanceof AppAccount && !account.asks.some(fitsHere);

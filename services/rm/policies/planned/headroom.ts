@@ -8,9 +8,11 @@ import { stands, take } from "./room.ts";
 interface Line {
   /** Oldest first. Those that have gone are shed when met. */
   readonly claims: Set<Hold>;
-  /** The place of the first that has no room. Filling a claim moves neither this nor the queue's excess. */
+  /** The place of the first that has no room. */
   cutoff: number;
-  excess: Resource | undefined;
+  /** The queue's figures when that was found. Filling a claim changes neither. */
+  max: Resource | undefined;
+  charged: Resource;
 }
 
 /** Claims under one maximum fill oldest first. This serves from one round to the next. */
@@ -36,13 +38,13 @@ export class Headroom {
   #cutoffIn(queue: Queue): number {
     const { used, held, max } = queue;
     const line = this.#lineOf(queue);
-    const excess = {
-      memory: used.memory + held.memory - max.memory,
-      vcores: used.vcores + held.vcores - max.vcores,
-    };
-    if (line.excess?.memory !== excess.memory || line.excess.vcores !== excess.vcores) {
-      line.excess = excess;
-      line.cutoff = this.#firstWithoutRoom(queue, line.claims);
+    const charged = { memory: used.memory + held.memory, vcores: used.vcores + held.vcores };
+    if (
+      line.max !== max ||
+      line.charged.memory !== charged.memory ||
+      line.charged.vcores !== charged.vcores
+    ) {
+      Object.assign(line, { max, charged, cutoff: this.#firstWithoutRoom(queue, line.claims) });
     }
     return line.cutoff;
   }
@@ -67,7 +69,7 @@ export class Headroom {
   }
 
   #lineOf(queue: Queue): Line {
-    const line = this.#lines.get(queue) ?? { claims: new Set(), cutoff: 0, excess: undefined };
+    const line = this.#lines.get(queue) ?? { claims: new Set(), cutoff: 0, max: undefined, charged: NOTHING };
     this.#lines.set(queue, line);
     return line;
   }

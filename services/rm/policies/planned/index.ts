@@ -8,20 +8,15 @@ import { Claims } from "./claims.ts";
 import { Order } from "./order.ts";
 import { isClaim } from "./room.ts";
 import { Round } from "./round.ts";
-import { waitsCanRest } from "./waits.ts";
+import { borrowerMayFit, waitsCanRest } from "./waits.ts";
 
 export function plannedPolicy(cluster: Cluster): Policy {
   const claims = new Claims(cluster);
   const order = new Order(cluster);
   /** The version at which no ask of a partition passed its limits. */
   const blockedAt = new Map<Partition, number>();
-  const borrowersFit = ({ partition, freeMemory, freeVcores }: Node) =>
-    cluster.scheduler.sharedLabels.includes(partition.label) &&
-    !!cluster.partitions.get(DEFAULT_PARTITION)?.askSizes.mayFit(freeMemory, freeVcores);
-  const rests = (node: Node) =>
-    waitsCanRest(node.partition, node.freeMemory, node.freeVcores) &&
-    !node.holds.some(isClaim) &&
-    !borrowersFit(node);
+  const borrowersFit = (node: Node) => borrowerMayFit(node, node.free, cluster);
+  const rests = (node: Node) => waitsCanRest(node, node.free, cluster) && !node.holds.some(isClaim);
 
   return {
     propagatesMinimums: true,
@@ -45,7 +40,6 @@ export function plannedPolicy(cluster: Cluster): Policy {
     },
 
     heartbeat(node) {
-      if (rests(node)) return;
       const pass = new Pass(cluster, claims, order, node);
       const before = cluster.version;
       pass.run();

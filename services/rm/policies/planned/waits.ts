@@ -1,16 +1,24 @@
 /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
+import { DEFAULT_PARTITION, type Resource } from "../../../../shared/protocol/resource.ts";
 import { queueAtMax } from "../../limits.ts";
-import type { Ask, Hold, Node, Partition } from "../../policy.ts";
+import type { Ask, Cluster, Hold, Node } from "../../policy.ts";
 import { isClaim } from "./room.ts";
 
 const MANY_ASKS = 50;
 
+/** False only if no unlabelled ask could borrow this much of the node. */
+export function borrowerMayFit({ partition }: Node, room: Resource, cluster: Cluster): boolean {
+  if (!cluster.scheduler.sharedLabels.includes(partition.label)) return false;
+  return cluster.partitions.get(DEFAULT_PARTITION)?.askSizes.mayFit(room) ?? false;
+}
+
 /**
- * Whose a node's waits are matters only once some ask fits there, and that heartbeat makes them afresh. Until then,
- * many asks would each be tried on thousands of nodes for nothing.
+ * A node's waits matter only once some ask fits in its room, and that heartbeat makes them afresh. Until then, many
+ * asks would each be tried on thousands of nodes for nothing.
  */
-export function waitsCanRest({ askSizes }: Partition, freeMemory: number, freeVcores: number): boolean {
-  return askSizes.count > MANY_ASKS && !askSizes.mayFit(freeMemory, freeVcores);
+export function waitsCanRest(node: Node, room: Resource, cluster: Cluster): boolean {
+  const { askSizes } = node.partition;
+  return askSizes.count > MANY_ASKS && !askSizes.mayFit(room) && !borrowerMayFit(node, room, cluster);
 }
 
 export function waitOn({ holds }: Node, ask: Ask): Hold | undefined {
