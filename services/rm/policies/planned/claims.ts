@@ -12,7 +12,7 @@ import {
   type Queue,
 } from "../../policy.ts";
 import { Headroom } from "./headroom.ts";
-import { Review } from "./review.ts";
+import { Review, selfDefeatingClaim } from "./review.ts";
 import { isClaim, isFirm, queueAtMaxLater, roomLater, stands, take } from "./room.ts";
 import { aboveGuarantee } from "./standing.ts";
 import { type Step, warnVictims } from "./step.ts";
@@ -194,9 +194,19 @@ export class Claims {
     }
   }
 
-  /** Cancels the node's notices that no claim needs. */
+  /** Cancels the node's notices that no claim needs, or none but the victim's own. */
   review(node: Node): void {
     if (!this.#shedding.has(node)) return;
+    this.#cancelNeedless(node);
+    const next = () => selfDefeatingClaim(node, this.#cluster);
+    for (let claim = next(); claim; claim = next()) {
+      this.#cluster.drop(claim);
+      this.#cancelNeedless(node);
+    }
+    if (node.warned.count === 0) this.#shedding.delete(node);
+  }
+
+  #cancelNeedless(node: Node): void {
     let review = new Review(node);
     for (const container of review.spareable()) {
       if (!container.notice || review.needs(container)) continue;
@@ -206,6 +216,5 @@ export class Claims {
       for (const other of new Set(Array.from(container.app.warned, (task) => task.node))) this.review(other);
       review = new Review(node);
     }
-    if (node.warned.count === 0) this.#shedding.delete(node);
   }
 }

@@ -1,7 +1,17 @@
 /** A notice belongs to no one ask: it is cancelled once every claim can be filled in time without it. */
+
 import type { Resource } from "../../../../shared/protocol/resource.ts";
-import { type Container, isPolicyNotice, type Node } from "../../policy.ts";
+import type { Account } from "../../ledger/account.ts";
+import {
+  type AppAccount,
+  type Cluster,
+  type Container,
+  type Hold,
+  isPolicyNotice,
+  type Node,
+} from "../../policy.ts";
 import { isFirm, overMaxLater, take } from "./room.ts";
+import { contested } from "./standing.ts";
 
 const deadlineOf = ({ notice }: Container) => notice?.deadlineMs ?? 0;
 
@@ -17,11 +27,12 @@ export class Review {
   /** A round's claims on a node are all due together, so these are few. */
   readonly #slacks: Slack[] = [];
 
-  constructor(node: Node) {
+  /** `without` is a claim to leave out of account. */
+  constructor(node: Node, without?: Hold) {
     this.#node = node;
     const unclaimed = node.clearing;
     for (const claim of node.holds) {
-      if (!isFirm(claim) && !claim.pinned) continue;
+      if (claim === without || (!isFirm(claim) && !claim.pinned)) continue;
       take(unclaimed, claim.ask.size);
       const last = this.#slacks.at(-1);
       if (last?.dueMs === claim.dueMs) take(last, claim.ask.size);
@@ -73,4 +84,26 @@ export class Review {
     for (const slack of this.#slacks)
       if (deadlineOf(container) <= slack.dueMs) take(slack, container.size, sign);
   }
+}
+
+/**
+ * A claim that alone keeps a task of its own side under notice, so that the kill would hand the room straight back
+ * (YARN-4059). That comes about when the claim's own victim ends early, and an older claim takes that room.
+ */
+export function selfDefeatingClaim(node: Node, cluster: Cluster): Hold | undefined {
+  const sideOf = (account: AppAccount) => (contested(account.queue, cluster) ? account : account.queue);
+  const newest = new Map<Account, Hold>();
+  for (const claim of node.holds) {
+    const { account } = claim.ask;
+    if (account && isFirm(claim) && !claim.pinned) newest.set(sideOf(account), claim);
+  }
+  const reviews = new Map<Hold, Review>();
+  for (const container of node.containers) {
+    const claim = isPolicyNotice(container.notice) && newest.get(sideOf(container.account));
+    if (!claim) continue;
+    const review = reviews.get(claim) ?? new Review(node, claim);
+    if (!review.needs(container)) return claim;
+    reviews.set(claim, review);
+  }
+  return undefined;
 }

@@ -42,6 +42,20 @@ describe("a queue reclaims its 50 GB", () => {
   });
 });
 
+test("a claim whose victim ends early is not left to kill a task of its own queue", async () => {
+  const result = await run({
+    cluster: { nodes: "1x9GB" },
+    scheduler: { queues: { a: {}, b: {}, c: {} } },
+    apps: [
+      app("a", "a", 2, [forever(6), forever(4)]),
+      app("c", "c", 2, [{ count: 1, duration: "10s" }, forever(5)]),
+      app("b", "b", 10, [{ count: 3, duration: "11s" }]),
+    ],
+  });
+  expect(result).toMatchObject({ killed: 1, useless: 0 });
+  expect(result.summary.findings).toEqual([]);
+});
+
 test("a lone job in a 1% queue is left alone, under dominant resources too", async () => {
   const result = await run({
     cluster: { nodes: "6x28GB/8" },
