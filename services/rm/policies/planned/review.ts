@@ -91,6 +91,7 @@ export class Review {
  * (YARN-4059). That comes about when the claim's own victim ends early, and an older claim takes that room.
  */
 export function selfDefeatingClaim(node: Node, cluster: Cluster): Hold | undefined {
+  if (node.warned.count === 0) return undefined;
   const sideOf = (account: AppAccount) => (contested(account.queue, cluster) ? account : account.queue);
   const newest = new Map<Account, Hold>();
   for (const claim of node.holds) {
