@@ -1,3 +1,4 @@
+import { isRack } from "../../shared/protocol/records.ts";
 import type { Job, TaskGroup } from "../../shared/protocol/work.ts";
 
 const DEFAULT_RACK = "/default-rack";
@@ -8,7 +9,7 @@ export function placesIn({ racks }: Job): (group: TaskGroup) => readonly string[
   const rackByHost = new Map<string, string>();
   for (const { host, rack } of racks) rackByHost.set(host, rack);
   const withRack = (place: string) =>
-    place.startsWith("/") ? [place] : [place, rackByHost.get(place) ?? DEFAULT_RACK];
+    isRack(place) ? [place] : [place, rackByHost.get(place) ?? DEFAULT_RACK];
   return ({ require, prefer }) => {
     const named = require?.length ? require : prefer;
     if (!named) return NOWHERE;

@@ -7,6 +7,9 @@ import { APP_STATES, FINAL_STATUSES, NODE_STATES } from "./states.ts";
 /** The `resourceName` of the row that holds an ask's real total. */
 export const ANY = "*";
 
+/** Whether a place is a rack, and not a host. */
+export const isRack = (place: string): boolean => place.startsWith("/");
+
 export const ResourceRequest = z.object({
   priority: z.int().describe("A lower number is served first"),
   allocationRequestId: z.int().optional().describe("0 if left out"),

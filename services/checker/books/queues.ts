@@ -105,6 +105,7 @@ export function refreshShares(books: Books): void {
       books.sharing.push(queue);
     });
   }
+  // Only a queue that was short, or that wants something, can stand differently now.
   for (const queue of before) if (queue.shortMb > 0) assess(books, queue);
   for (const queue of books.sharing)
     if (queue.shortMb === 0 && memoryOf(queue, "pending") > 0) assess(books, queue);

@@ -70,9 +70,10 @@ export function noNamedNodeFits(
 /** Why containers of this total could never run at once, however long the app waited. */
 export function neverFits(rm: ActiveRm, path: string, label: string, total: Resource): string | undefined {
   const { foresight, ledger, queues, settings } = rm;
-  const max = queueMax(queues.lineage(path), ledger.scheduler.type, foresight.total(label), label);
   const mayChange = !foresight.known || settings.revisions.length > 0;
-  if (mayChange || fits(total, ledger.partition(label).bound(max))) return undefined;
+  if (mayChange) return undefined;
+  const max = queueMax(queues.lineage(path), ledger.scheduler.type, foresight.total(label), label);
+  if (fits(total, ledger.partition(label).bound(max))) return undefined;
   const where = label === DEFAULT_PARTITION ? "" : ` on nodes labelled ${label}`;
   const most = describe({ memory: Math.floor(max.memory), vcores: Math.floor(max.vcores) });
   return `It needs ${describe(total)} at once, and ${path} can never have more than ${most}${where}`;

@@ -1,4 +1,5 @@
 import { NONE } from "../../../shared/protocol/lists.ts";
+import { isRack } from "../../../shared/protocol/records.ts";
 import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { App } from "../apps/app.ts";
 import type { Attempt } from "../apps/attempt.ts";
@@ -81,14 +82,18 @@ export class Ask {
   /** Enters the whole ask among its account's bound ones, or takes it out. */
   postIfBound(sign: 1 | -1): void {
     if (this.relaxed) return;
-    this.account?.postBound((bound) => bound.want(this.size, sign * this.count));
+    this.countIfBound(sign * this.count);
     for (const name of this.places.keys()) this.#list(name, sign > 0);
+  }
+
+  countIfBound(change: number): void {
+    if (!this.relaxed) this.account?.postBound((bound) => bound.want(this.size, change));
   }
 
   #list(name: string, entered: boolean): void {
     const row = entered ? this.places.get(name) : undefined;
     // An ask for a host names its rack too, but does not accept the whole of it.
-    const open = row?.count && (row.relaxed || !name.startsWith("/"));
+    const open = row?.count && (row.relaxed || !isRack(name));
     this.account?.postBound((bound) => (open ? bound.list(this, name) : bound.unlist(this, name)));
   }
 

@@ -113,7 +113,7 @@ export class Ledger {
   setCount(ask: Ask, count: number): void {
     if (ask.count === 0) ask.sinceMs = this.#context.now();
     ask.account?.post("pending", ask.size, count - ask.count);
-    if (!ask.relaxed) ask.account?.postBound((bound) => bound.want(ask.size, count - ask.count));
+    ask.countIfBound(count - ask.count);
     if (ask.account) this.watcher?.(ask.account);
     ask.count = count;
     this.version++;

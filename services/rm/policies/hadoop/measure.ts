@@ -1,5 +1,5 @@
 /** Hadoop's resource arithmetic. It keeps ratios in 32-bit floats, and that decides how some amounts round. */
-import { NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
+import { larger, NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
 
 export const plus = (a: Resource, b: Resource): Resource => ({
   memory: a.memory + b.memory,
@@ -16,13 +16,8 @@ export const times = (a: Resource, factor: number): Resource => ({
   vcores: Math.trunc(a.vcores * factor),
 });
 
-export const eachMax = (a: Resource, b: Resource): Resource => ({
-  memory: Math.max(a.memory, b.memory),
-  vcores: Math.max(a.vcores, b.vcores),
-});
-
 /** What is left of `a` after `b`, with no part below 0. */
-export const remainder = (a: Resource, b: Resource): Resource => eachMax(minus(a, b), NOTHING);
+export const remainder = (a: Resource, b: Resource): Resource => larger(minus(a, b), NOTHING);
 
 export function sumOf<Item>(items: Iterable<Item>, amount: (item: Item) => Resource): Resource {
   const sum = { memory: 0, vcores: 0 };

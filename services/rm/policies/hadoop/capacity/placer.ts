@@ -1,7 +1,6 @@
 /** The last step of a capacity heartbeat: one ask meets one node, and gets a container or a reservation. */
 
-import type { Resource } from "../../../../../shared/protocol/resource.ts";
-import { smaller } from "../../../../../shared/protocol/resource.ts";
+import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import { noteGrant } from "../../../locality.ts";
 import type { Ask, Cluster, Container, Hold, Locality, Node, Queue } from "../../../policy.ts";
 import { charged, measureOf, whole } from "../books.ts";

@@ -1,6 +1,5 @@
 import { Changes } from "../../../../../shared/changes.ts";
-import type { Resource } from "../../../../../shared/protocol/resource.ts";
-import { smaller } from "../../../../../shared/protocol/resource.ts";
+import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { Partition, Queue } from "../../../policy.ts";
 import { amAllowance } from "./am-share.ts";
 import type { Kind } from "./askers.ts";

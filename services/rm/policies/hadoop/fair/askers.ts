@@ -1,5 +1,4 @@
-import type { Resource } from "../../../../../shared/protocol/resource.ts";
-import { smaller } from "../../../../../shared/protocol/resource.ts";
+import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { remove } from "../../../ledger/lists.ts";
 import { fits } from "../../../ledger/tally.ts";

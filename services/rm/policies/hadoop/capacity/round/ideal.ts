@@ -1,16 +1,7 @@
 /** Divides the cluster as it ideally would be, and from that finds how much each leaf should give up. */
-import { NOTHING, type Resource, smaller } from "../../../../../../shared/protocol/resource.ts";
+import { larger, NOTHING, type Resource, smaller } from "../../../../../../shared/protocol/resource.ts";
 import type { HadoopPreemption } from "../../../../../../shared/scenario/model.ts";
-import {
-  compareUtilization,
-  eachMax,
-  type Measure,
-  minus,
-  plus,
-  remainder,
-  sumOf,
-  times,
-} from "../../measure.ts";
+import { compareUtilization, type Measure, minus, plus, remainder, sumOf, times } from "../../measure.ts";
 import type { QueueView } from "./snapshot.ts";
 
 export interface Mode {
@@ -119,7 +110,7 @@ class Division {
       const ceiling = measure.max(queue.used, queue.guarantee);
       accepted = measure.min(accepted, measure.max(minus(ceiling, ideal), NOTHING));
     }
-    return smaller(eachMax(accepted, NOTHING), offer);
+    return smaller(larger(accepted, NOTHING), offer);
   }
 }
 

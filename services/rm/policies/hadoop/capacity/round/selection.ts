@@ -1,8 +1,9 @@
 /** What the five selectors share during one round: the budget, the targets and the picks so far. */
+
 import type { NoticeReason } from "../../../../../../shared/protocol/events.ts";
-import { NOTHING, type Resource } from "../../../../../../shared/protocol/resource.ts";
+import { larger, NOTHING, type Resource } from "../../../../../../shared/protocol/resource.ts";
 import type { HadoopPreemption } from "../../../../../../shared/scenario/model.ts";
-import { eachMax, Measure, minus, remainder, times } from "../../measure.ts";
+import { Measure, minus, remainder, times } from "../../measure.ts";
 import { Allotment, allot, type Mode } from "./ideal.ts";
 import type { NodeView, Occupant, PartitionView, Snapshot } from "./snapshot.ts";
 
@@ -73,7 +74,7 @@ export class Selection {
       return false;
     const helps = goal.conservative
       ? measure.allPositive(goal.amount)
-      : measure.exceeds(eachMax(goal.amount, NOTHING), remainder(goal.amount, occupant.size));
+      : measure.exceeds(larger(goal.amount, NOTHING), remainder(goal.amount, occupant.size));
     if (!helps) return false;
     goal.amount = minus(goal.amount, occupant.size);
     this.spend(occupant);
