@@ -12,6 +12,10 @@ export function insertSorted<T>(list: T[], item: T, compare: (a: T, b: T) => num
 
 export function remove<T>(list: T[], item: T): void {
   // A round takes back thousands of holds, newest first.
-  const index = list.at(-1) === item ? list.length - 1 : list.indexOf(item);
-  if (index >= 0) list.splice(index, 1);
+  if (list.at(-1) === item) list.pop();
+  else {
+    const index = list.indexOf(item);
+    if (index === 0) list.shift();
+    else if (index > 0) list.splice(index, 1);
+  }
 }

@@ -1,4 +1,4 @@
-import { NOTHING, type Resource } from "../../../../shared/protocol/resource.ts";
+import { NOTHING, type Resource, smaller } from "../../../../shared/protocol/resource.ts";
 import { Hold } from "../../ledger/hold.ts";
 import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, exceedsMax, hasOwnMax, queueAtMax } from "../../limits.ts";
@@ -34,6 +34,8 @@ export class Round {
   readonly #free: Vacancies;
   /** Nodes with warned containers, whose room may be more than their claims need. */
   readonly #leftovers: Vacancies;
+  /** Less room than this could neither serve an ask nor spare a victim. */
+  readonly #leastUseful: Resource;
   readonly #failures: Failures;
   readonly #hasDonor = new Map<Queue, boolean>();
   /** What apps have claimed so far in this round. */
@@ -48,6 +50,7 @@ export class Round {
     this.#sites = new Sites(this.#donors);
     this.#hosts = new NamedHosts(cluster);
     this.#failures = new Failures(cluster);
+    this.#leastUseful = smaller(cluster.scheduler.minAllocation, partition.smallest);
     const shedding = claims.sheddingNodes().filter((node) => node.partition === partition);
     const roomy = [...partition.nodes].filter((node) => fits(cluster.scheduler.minAllocation, roomNow(node)));
     this.#free = new Vacancies(cluster, roomy, roomNow);
@@ -57,8 +60,10 @@ export class Round {
   plan(): Step[] {
     const cluster = this.#cluster;
     this.#serveAsks();
-    this.#handBackNeedless();
-    if (!this.#leftovers.empty) this.#offerLeftovers();
+    if (!this.#leftovers.empty) {
+      this.#handBackNeedless();
+      this.#offerLeftovers();
+    }
     for (const hold of this.#pencilled.reverse()) cluster.draft.erase(hold);
     for (const { takes } of this.#steps) for (const take of takes) markTake(cluster, take, false);
     return this.#steps;
@@ -175,18 +180,26 @@ export class Round {
       const donor = take.victim.account;
       markTake(this.#cluster, take, true);
       if (donor !== takes[index + 1]?.victim.account) this.#donors.reorder(donor);
-      this.#gainRoom(take.victim.node, node);
-      for (const task of take.withIt) this.#gainRoom(task.node, node);
     }
     this.#pencil(ask, node);
+    this.#noteLeftovers(node);
+    for (const { victim, withIt } of takes) {
+      this.#gainRoom(victim.node, node);
+      for (const task of withIt) this.#gainRoom(task.node, node);
+    }
     this.#repaid.set(account, (this.#repaid.get(account) ?? 0) + 1);
     this.#steps.push({ ask, node, firm: true, portable, takes });
   }
 
-  /** The node that is about to be claimed is refreshed then, once for all its victims. */
-  #gainRoom(node: Node, toBeClaimed: Node): void {
-    this.#leftovers.add(node);
-    if (node !== toBeClaimed) this.#sites.refresh(node);
+  /** The claimed node is seen to once, for all its victims. */
+  #gainRoom(node: Node, claimed: Node): void {
+    if (node === claimed) return;
+    this.#sites.refresh(node);
+    this.#noteLeftovers(node);
+  }
+
+  #noteLeftovers(node: Node): void {
+    if (fits(this.#leastUseful, roomLeftOver(node))) this.#leftovers.add(node);
   }
 
   /** A later claim's large victim can leave room enough for an earlier claim too. An AM may act on a notice at once. */

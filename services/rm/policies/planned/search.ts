@@ -136,22 +136,27 @@ export class Search {
   /** Returns whether it fits with no AM taken. Most nodes of a large cluster plainly do, and need no trial takes. */
   #tryNode(site: Site): boolean {
     const asker = this.#asker;
-    const plainlyFits = !this.#full && site.wouldHold(asker.ask.size, (one) => site.givesFreely(one, asker));
-    if (plainlyFits && !this.#couldBeBest(site)) return true;
-    if (!site.wouldHold(asker.ask.size, (one) => this.#mayTake(one))) return false;
-    const candidates = this.#candidatesFor(site);
-    const plain = plainlyFits ? plainTakes(asker, site, candidates) : undefined;
-    const takes = plain ?? new Taking(asker, site.node, candidates, this.#cluster).find();
-    const victim = takes?.at(-1)?.victim;
-    const last = candidates.find(({ container }) => container === victim);
-    if (!takes || !last) return false;
-    if (!this.#best || inListOrder(last, this.#best.last) < 0) this.#best = { node: site.node, takes, last };
-    return !last.am;
+    if (this.#full || !site.plainlyHolds(asker)) return this.#tryTaking(site);
+    const contenders = site.candidatesBefore(this.#best?.last, asker.ask.size);
+    if (!contenders) return true;
+    const takes = plainTakes(asker, site, contenders);
+    return takes ? this.#compare(site, takes, contenders) : this.#tryTaking(site);
   }
 
-  #couldBeBest(site: Site): boolean {
-    const last = this.#best?.last;
-    return !last || site.wouldHold(this.#asker.ask.size, (one) => inListOrder(one, last) < 0);
+  #tryTaking(site: Site): boolean {
+    const asker = this.#asker;
+    if (!site.wouldHold(asker.ask.size, (one, search) => search.#mayTake(one), this)) return false;
+    const candidates = this.#candidatesFor(site);
+    const takes = new Taking(asker, site.node, candidates, this.#cluster).find();
+    return takes !== undefined && this.#compare(site, takes, candidates);
+  }
+
+  #compare({ node }: Site, takes: readonly Take[], candidates: readonly Candidate[]): boolean {
+    const victim = takes.at(-1)?.victim;
+    const last = candidates.find(({ container }) => container === victim);
+    if (!last) return false;
+    if (!this.#best || inListOrder(last, this.#best.last) < 0) this.#best = { node, takes, last };
+    return !last.am;
   }
 
   /** In the order of the list. */

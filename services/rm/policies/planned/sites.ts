@@ -2,11 +2,15 @@
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { AppAccount, Container, Node } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
-import type { Candidate } from "./candidate.ts";
+import { type Candidate, inListOrder } from "./candidate.ts";
 import type { Donors } from "./donors.ts";
 import { roomLater } from "./room.ts";
 
 const isUnwarned = ({ container }: Candidate) => !container.notice;
+
+type Test<Given> = (candidate: Candidate, given: Given, site: Site) => boolean;
+const isFreelyGiven: Test<Asker> = (candidate, asker, site) => site.givesFreely(candidate, asker);
+const isBefore = (candidate: Candidate, last: Candidate) => inListOrder(candidate, last) < 0;
 
 export class Site {
   readonly node: Node;
@@ -49,14 +53,25 @@ export class Site {
     return !am && donor.freeMbFor(asker) > this.#usedMb;
   }
 
-  /** Whether taking the candidates that pass the test would make room for the size. */
-  wouldHold(size: Resource, test: (candidate: Candidate) => boolean): boolean {
+  plainlyHolds(asker: Asker): boolean {
+    return this.wouldHold(asker.ask.size, isFreelyGiven, asker);
+  }
+
+  /** Those that are earlier in the list than `last`, in order, if they would make room for the size. */
+  candidatesBefore(last: Candidate | undefined, size: Resource): Candidate[] | undefined {
+    if (!last) return this.candidates.toSorted(inListOrder);
+    if (!this.wouldHold(size, isBefore, last)) return undefined;
+    return this.candidates.filter((one) => isBefore(one, last)).sort(inListOrder);
+  }
+
+  /** Whether taking the candidates that pass the test would make room for the size. `given` spares it a closure. */
+  wouldHold<Given>(size: Resource, test: Test<Given>, given: Given): boolean {
     const { candidates } = this;
     let memory = size.memory - this.#roomMb;
     let vcores = size.vcores - this.#roomVcores;
     for (let index = 0; index < candidates.length && (memory > 0 || vcores > 0); index++) {
       const candidate = candidates[index] as Candidate;
-      if (!test(candidate)) continue;
+      if (!test(candidate, given, this)) continue;
       memory -= candidate.size.memory;
       vcores -= candidate.size.vcores;
     }
