@@ -37,6 +37,7 @@ const FIELDS: Partial<Record<Event["type"], z.ZodRawShape>> = {
   notice,
   observed: notice,
   cancel: { container: text },
+  reassign: { container: text, for: text, forApp: text },
   process: {
     ...placed,
     state: text,

@@ -3,11 +3,13 @@ import type {
   AppEvent,
   AskEvent,
   AttemptEvent,
+  CancelEvent,
   ContainerEvent,
   Event,
   HoldEvent,
   NodeEvent,
   NoticeEvent,
+  ReassignEvent,
   Stamp,
 } from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
@@ -19,7 +21,7 @@ import type { Books } from "./books/books.ts";
 import { containerOf, isEnded, isLive, moveContainer, retire } from "./books/containers.ts";
 import { nodeOf, updateNode } from "./books/nodes.ts";
 import { createQueue } from "./books/office.ts";
-import { cancel, settleEnding, warn } from "./books/preemption.ts";
+import { cancel, reassign, settleEnding, warn } from "./books/preemption.ts";
 import { noteDemand, noteGain } from "./findings/loop.ts";
 import { judgeStarvation } from "./findings/starvation.ts";
 import { excuseVacancies, fillVacancies } from "./findings/useless-kill.ts";
@@ -28,10 +30,10 @@ import { awaitRestore, demandIsRestored, restoreIsOwed, waiveRestores } from "./
 import { compareEndings, noteEnding } from "./rules/endings.ts";
 import { followsLifecycle, grantAnswersAsk, grantFitsNode } from "./rules/grants.ts";
 import {
-  cancelHasNotice,
   killFollowsDeadline,
   noticeGivesGrace,
   noticeIsNews,
+  noticeStands,
   victimIsPreemptable,
 } from "./rules/notices.ts";
 
@@ -58,12 +60,10 @@ export function observeRm(books: Books, event: Event): void {
     case "observed":
       observeNotice(books, event);
       break;
-    case "cancel": {
-      const container = books.containers.get(event.container);
-      cancelHasNotice(books, container, event.container);
-      if (container) cancel(books, container);
+    case "cancel":
+    case "reassign":
+      observeNoticeChange(books, event);
       break;
-    }
     case "app":
       observeApp(books, event);
       break;
@@ -138,6 +138,14 @@ function observeNotice(books: Books, notice: NoticeEvent & Stamp): void {
     if (container) victimIsPreemptable(books, container, notice);
   }
   if (container && isLive(container.state)) warn(books, container, notice);
+}
+
+function observeNoticeChange(books: Books, event: CancelEvent | ReassignEvent): void {
+  const container = books.containers.get(event.container);
+  noticeStands(books, container, event);
+  if (!container) return;
+  if (event.type === "cancel") cancel(books, container);
+  else reassign(books, container, event);
 }
 
 function observeApp(books: Books, event: AppEvent): void {

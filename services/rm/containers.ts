@@ -122,6 +122,8 @@ export class Containers {
   end(container: Container, ending: Ending, exitStatus: number, diagnostics: string): void {
     const { ledger, notices, attempts, scheduling } = this.#rm;
     const { id: containerId, app, node, state: before, notice } = container;
+    if (notice && (ending === "RELEASED" || exitStatus === ExitStatus.KILLED_BY_APPMASTER))
+      notices.nameHeir(container);
     if (!this.#step(container, ending, exitStatus)) return;
     const status: ContainerStatus = { containerId, state: "COMPLETE", exitStatus, diagnostics };
     container.status = status;

@@ -2,6 +2,7 @@ import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import type { ActiveRm } from "./active-rm.ts";
 import type { Container, Notice } from "./ledger/container.ts";
 import { fits } from "./ledger/tally.ts";
+import { isPolicyNotice } from "./policy.ts";
 
 /** Warnings, cancels and kills, for every policy and for the RM's own reasons. */
 export class Notices {
@@ -50,6 +51,17 @@ export class Notices {
     this.#rm.context.emit({ type: "cancel", container: id, reason: notice.reason, for: notice.for?.path });
   }
 
+  /** For one that is about to go. Its AM is never told whom a notice is for, so only the log hears of this. */
+  nameHeir(container: Container): void {
+    const { ledger, scheduling, context } = this.#rm;
+    const { notice, id, node } = container;
+    if (!isPolicyNotice(notice)) return;
+    const heir = scheduling.policy.heirOf?.(container);
+    if (!heir) return;
+    container.notice = { ...notice, for: ledger.queue(heir.queue, node.partition.label), forApp: heir };
+    context.emit({ type: "reassign", container: id, for: heir.queue, forApp: heir.id });
+  }
+
   /** Lifts the notice without a word. */
   settle(container: Container): void {
     this.#rm.ledger.mark(container, undefined);
@@ -62,7 +74,8 @@ export class Notices {
   kill(container: Container): boolean {
     const { notice } = container;
     if (!notice || this.#rm.context.now() < notice.deadlineMs) return false;
-    const purpose = notice.for ? ` for ${notice.for.path}` : "";
+    this.nameHeir(container);
+    const purpose = container.notice?.for ? ` for ${container.notice.for.path}` : "";
     this.#rm.containers.kill(container, ExitStatus.PREEMPTED, `Preempted${purpose} (${notice.reason})`);
     return true;
   }

@@ -1,5 +1,11 @@
 /** Each container's life, as the timeline shows it. */
-import type { CancelEvent, ContainerEvent, NoticeEvent, ProcessEvent } from "../../shared/protocol/events.ts";
+import type {
+  CancelEvent,
+  ContainerEvent,
+  NoticeEvent,
+  ProcessEvent,
+  ReassignEvent,
+} from "../../shared/protocol/events.ts";
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import { isLive, RETIRED_KEPT } from "../checker/books/containers.ts";
 import type { Checker } from "../checker/checker.ts";
@@ -59,6 +65,11 @@ export class ContainerSpans {
   cancel(event: CancelEvent, nowMs: number): void {
     const notice = openNotice(this.#all.get(event.container)?.span);
     if (notice) notice.cancelledMs = nowMs;
+  }
+
+  reassign(event: ReassignEvent): void {
+    const notice = openNotice(this.#all.get(event.container)?.span);
+    if (notice) notice.for = event.for;
   }
 
   process({ container, state }: ProcessEvent, nowMs: number): void {

@@ -100,6 +100,7 @@ export class Recorder {
     else if (event.type === "process") this.#containers.process(event, t);
     else if (event.type === "notice") this.#containers.warn(event, t);
     else if (event.type === "cancel") this.#containers.cancel(event, t);
+    else if (event.type === "reassign") this.#containers.reassign(event);
     else if (event.type === "hold") this.#hold(event, t);
     else if (event.type === "node") this.#node(event, t);
     else if (event.type === "rm" && event.state === "active") this.#takeOver(event.actor, event.epoch, t);

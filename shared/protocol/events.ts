@@ -189,6 +189,14 @@ export interface CancelEvent {
   for: string | undefined;
 }
 
+/** A notice that stands is now for another claimant. */
+export interface ReassignEvent {
+  type: "reassign";
+  container: string;
+  for: string;
+  forApp: string;
+}
+
 /** From the NM. `refused` is a kill that came before any start; a start that follows is turned away. */
 export interface ProcessEvent {
   type: "process";
@@ -313,6 +321,7 @@ export type EventBody =
   | ContainerEvent
   | NoticeEvent
   | CancelEvent
+  | ReassignEvent
   | ProcessEvent
   | MachineEvent
   | SyncedEvent

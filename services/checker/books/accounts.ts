@@ -227,6 +227,10 @@ export interface Standing {
 
 export interface Warning {
   notice: NoticeEvent & Stamp;
+  /** Whom the room is meant for: as the notice says, until it is reassigned. */
+  for: string | undefined;
+  forApp: string | undefined;
+  reassignedMs: number | undefined;
   taking: Taking;
   /** The two branches below the queues' common ancestor, at the time of the notice. */
   donor: Standing;

@@ -1,5 +1,5 @@
 /** Notices, and what became of each. */
-import type { ContainerEvent, NoticeEvent, Stamp } from "../../../shared/protocol/events.ts";
+import type { ContainerEvent, NoticeEvent, ReassignEvent, Stamp } from "../../../shared/protocol/events.ts";
 import { ExitStatus } from "../../../shared/protocol/exit-status.ts";
 import { noteLoss } from "../findings/loop.ts";
 import { decide, openVacancy } from "../findings/useless-kill.ts";
@@ -59,6 +59,9 @@ function warningOf(
   const claimant = notice.for === undefined ? undefined : books.queues.get(notice.for);
   return {
     notice,
+    for: notice.for,
+    forApp: notice.forApp,
+    reassignedMs: undefined,
     taking,
     donor: standingOf(branchOf(queue, claimant)),
     claimant: claimant && standingOf(branchOf(claimant, queue)),
@@ -73,6 +76,13 @@ export function cancel(books: Books, container: ContainerAccount): void {
   tally(container.app, "cancelled");
   if (warning.notice.contract === "negotiable") acceptOffers(books, container, warning);
   lapse(books, container);
+}
+
+export function reassign(books: Books, { fate }: ContainerAccount, heir: ReassignEvent): void {
+  if (!fate?.open) return;
+  fate.open.for = heir.for;
+  fate.open.forApp = heir.forApp;
+  fate.open.reassignedMs = books.nowMs;
 }
 
 /** What the AM gave up unasked while a negotiable notice stood was given in its place. */
@@ -140,7 +150,7 @@ function take(
   const figure = outcome === "killed" ? "killed" : "yielded";
   tally(container.app, figure);
   container.app.firstTaken ??= container.id;
-  const [from, to] = [container.app.queue.spec.path, cause.notice.for];
+  const [from, to] = [container.app.queue.spec.path, cause.for];
   const claimant = books.queues.get(to ?? "");
   if (claimant) claimant.claims.taken++;
   const key = `${from}\n${to ?? ""}`;

@@ -28,11 +28,13 @@ export function historyOf(container: ContainerAccount): Moment[] {
   return moments.flatMap(([t, text]) => (t === undefined ? [] : { t, text })).sort((a, b) => a.t - b.t);
 }
 
-function warningMoments({ notice, cancelledMs }: Warning): Maybe[] {
+function warningMoments(warning: Warning): Maybe[] {
+  const { notice, cancelledMs, reassignedMs } = warning;
   const verb = notice.type === "observed" ? "would have been warned" : "warned";
   const terms = `${notice.reason}, ${notice.contract}, deadline ${formatInstant(notice.deadline)}`;
   return [
     [notice.t, `${verb}${notice.for ? ` for ${notice.for}` : ""} (${terms})`],
+    [reassignedMs, `the notice passed to a claim in ${warning.for}`],
     [cancelledMs, "the notice was cancelled"],
   ];
 }

@@ -44,7 +44,7 @@ function taken(books: Books, container: ContainerAccount, fate: Fate): string[] 
   const at = `at ${formatInstant(endedMs)}`;
   if (!cause) return [`${subject} died ${at}, because its AM was preempted.`, work(container)];
   const { notice } = cause;
-  const claimant = notice.for ? ` for ${claimantOf(books, cause)}` : "";
+  const claimant = cause.for ? ` for ${claimantOf(books, cause)}` : "";
   const afterNotice = `${formatDuration(endedMs - notice.t)} after its notice`;
   const graced = notice.deadline - notice.t === books.revision.preemption.graceMs;
   const how =
@@ -53,7 +53,11 @@ function taken(books: Books, container: ContainerAccount, fate: Fate): string[] 
       : outcome === "yielded"
         ? `was yielded${claimant} ${at}, ${afterNotice}`
         : `was yielded${claimant} ${at}, in place of ${notice.container}`;
-  return [`${subject} ${how}.`, why(books, container, cause), heir(fate), work(container)];
+  const first =
+    cause.reassignedMs === undefined || !notice.for
+      ? ""
+      : `That notice was first given for ${claimantOf(books, notice)}.`;
+  return [`${subject} ${how}.`, first, why(books, container, cause), heir(fate), work(container)];
 }
 
 function untaken(books: Books, container: ContainerAccount): string[] {
@@ -67,7 +71,7 @@ function untaken(books: Books, container: ContainerAccount): string[] {
   const warning = fate?.warnings.at(-1);
   if (!warning) return [`${subject} was never warned or preempted.`, ending];
   const { notice, cancelledMs } = warning;
-  const warned = `warned${notice.for ? ` for ${claimantOf(books, warning)}` : ""} at ${formatInstant(notice.t)}`;
+  const warned = `warned${notice.for ? ` for ${claimantOf(books, notice)}` : ""} at ${formatInstant(notice.t)}`;
   const what =
     notice.type === "observed"
       ? `would have been ${warned}, but preemption only observes${cite(books, ["preemption.observeOnly", true])}`
@@ -79,9 +83,9 @@ function untaken(books: Books, container: ContainerAccount): string[] {
   return [`${subject} ${what}.`, why(books, container, warning), ending];
 }
 
-function claimantOf({ apps }: Books, { notice }: Warning): string {
-  const app = apps.get(notice.forApp ?? "");
-  return app ? `${app.name} in ${notice.for}` : `${notice.for}`;
+function claimantOf({ apps }: Books, named: Pick<Warning, "for" | "forApp">): string {
+  const app = apps.get(named.forApp ?? "");
+  return app ? `${app.name} in ${named.for}` : `${named.for}`;
 }
 
 function standing({ path, usedMb, guaranteeMb }: Standing): string {

@@ -19,13 +19,13 @@ export function noteGain({ churn }: AppAccount): void {
 }
 
 /** Call it while the app still has the container. */
-export function noteLoss(books: Books, app: AppAccount, { notice }: Warning): void {
+export function noteLoss(books: Books, app: AppAccount, cause: Warning): void {
   const { churn, name, usedMb } = app;
   if (churn.calm !== books.calm) {
     Object.assign(churn, { calm: books.calm, cycles: 0 });
   } else if (!churn.regained) return;
   else if (usedMb >= churn.levelMb && ++churn.cycles === CYCLES) {
-    const cycle = `lost room for ${notice.for ?? "others"} and got back to ${formatMemory(usedMb)}`;
+    const cycle = `lost room for ${cause.for ?? "others"} and got back to ${formatMemory(usedMb)}`;
     finding(books, "loop", books.nowMs, () => `${name} has twice ${cycle}, with no change in demand`);
   }
   churn.levelMb = usedMb;

@@ -22,15 +22,15 @@ export function openVacancy(books: Books, container: ContainerAccount, fate: Fat
   // An AM that yields early cannot know that the claimant is about to withdraw.
   const withdrawn = fate.outcome === "yielded" && withdrawnSince(books, cause, notice.t);
   taking.justified ||= withdrawn;
-  if (notice.for === undefined && taking.justified) decide(books, taking);
+  if (cause.for === undefined && taking.justified) decide(books, taking);
   else {
     fate.vacant = true;
     container.node.vacancies.push({ container, fate, cause, memory: container.memory });
   }
 }
 
-function withdrawnSince({ apps, queues }: Books, { notice }: Warning, sinceMs: number): boolean {
-  const claimant = apps.get(notice.forApp ?? "") ?? queues.get(notice.for ?? "");
+function withdrawnSince({ apps, queues }: Books, cause: Warning, sinceMs: number): boolean {
+  const claimant = apps.get(cause.forApp ?? "") ?? queues.get(cause.for ?? "");
   return claimant !== undefined && claimant.lastWithdrawalMs >= sinceMs;
 }
 
@@ -55,8 +55,8 @@ export function fillVacancies(books: Books, { node, app }: ContainerAccount, siz
 
 type Entitled = (app: AppAccount, vacancy: Vacancy) => boolean;
 
-const isMeantFor: Entitled = (app, { container, cause: { notice } }) =>
-  app.id === notice.forApp || (app !== container.app && isWithin(app.queue, notice.for));
+const isMeantFor: Entitled = (app, { container, cause }) =>
+  app.id === cause.forApp || (app !== container.app && isWithin(app.queue, cause.for));
 
 const isStarved: Entitled = ({ queue }, { container }) => queue !== container.app.queue && queue.shortMb > 0;
 
@@ -106,7 +106,7 @@ export function decide(books: Books, taking: Taking): void {
 }
 
 function noteMiss({ queues, nowMs }: Books, { app }: ContainerAccount, { cause, heir }: Fate): void {
-  const claims = queues.get(cause?.notice.for ?? "")?.claims;
+  const claims = queues.get(cause?.for ?? "")?.claims;
   if (!claims) return;
   claims[heir?.queue === app.queue.spec.path ? "toDonor" : "toOthers"]++;
   claims.firstMissMs = Math.min(claims.firstMissMs, nowMs);
@@ -117,10 +117,10 @@ function noteMiss({ queues, nowMs }: Books, { app }: ContainerAccount, { cause, 
 export function idleVacancies(books: Books): Vacancy[] {
   const settled = books.end?.reason === "settled";
   const isIdle = (vacancy: Vacancy) => {
-    const { notice, taking } = vacancy.cause;
+    const { cause } = vacancy;
     const { endedMs = 0 } = vacancy.container;
-    if (taking.justified || isExcused(books, vacancy)) return false;
-    if ((books.queues.get(notice.for ?? "")?.lastGrantMs ?? 0) > endedMs) return false;
+    if (cause.taking.justified || isExcused(books, vacancy)) return false;
+    if ((books.queues.get(cause.for ?? "")?.lastGrantMs ?? 0) > endedMs) return false;
     return settled || books.nowMs - endedMs > patienceMs(books);
   };
   return [...books.nodes.values()].flatMap((node) => node.vacancies.filter(isIdle));
@@ -128,7 +128,7 @@ export function idleVacancies(books: Books): Vacancy[] {
 
 export function report(books: Books, container: ContainerAccount, { outcome, cause, heir }: Fate): void {
   const { id, app, node, memory, endedMs = books.nowMs } = container;
-  const claimant = cause?.notice.for;
+  const claimant = cause?.for;
   const taken = () =>
     `${app.name} ${outcome === "killed" ? "lost" : "yielded"} ${id} (${formatMemory(memory)} on ${node.name})` +
     (claimant ? ` for ${claimant}` : "");

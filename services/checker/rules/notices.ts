@@ -1,6 +1,12 @@
 /** What an RM owes an AM before it takes a container. A new RM starts with no notice in force. */
 import { formatDuration } from "../../../shared/format/units.ts";
-import type { NoticeEvent, NoticeReason, Stamp } from "../../../shared/protocol/events.ts";
+import type {
+  CancelEvent,
+  NoticeEvent,
+  NoticeReason,
+  ReassignEvent,
+  Stamp,
+} from "../../../shared/protocol/events.ts";
 import type { ContainerAccount } from "../books/accounts.ts";
 import type { Books } from "../books/books.ts";
 import { isLive } from "../books/containers.ts";
@@ -23,8 +29,13 @@ export function noticeIsNews(
   }
 }
 
-export function cancelHasNotice(books: Books, container: ContainerAccount | undefined, id: string): void {
-  if (!container?.fate?.open) violation(books, "stray-notice", `${id} had no notice to cancel`);
+export function noticeStands(
+  books: Books,
+  container: ContainerAccount | undefined,
+  change: CancelEvent | ReassignEvent,
+): void {
+  if (!container?.fate?.open)
+    violation(books, "stray-notice", `${change.container} had no notice to ${change.type}`);
 }
 
 /** Only `planned` promises this: Hadoop's stale marks can bring a deadline forward. */

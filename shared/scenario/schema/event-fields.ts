@@ -80,6 +80,7 @@ export const EVENT_FIELDS = {
   notice,
   observed: notice,
   cancel,
+  reassign: { container: text, for: text, forApp: text },
   process: {
     container: text,
     app: text,

@@ -37,6 +37,16 @@ describe("a kill", () => {
     expect(outcome(log).useless).toBe(1);
   });
 
+  test("is judged by the claimant that it was reassigned to, who must then get the room", () => {
+    const uselessIfItGoesTo = (name) => {
+      const { log, held } = contended();
+      log.submit("urgent", "root.a").notice(held[0]).at(16).reassign(held[0], "urgent").preempt(held[0]);
+      log.run(name, "n1");
+      return outcome(log).useless;
+    };
+    expect([uselessIfItGoesTo("urgent"), uselessIfItGoesTo("etl")]).toEqual([0, 1]);
+  });
+
   test("is not blamed for room that was free anyway", () => {
     const { log, held } = contended();
     log.take(held[0]).complete(held[1]).run("etl", "n1");

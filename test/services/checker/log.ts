@@ -171,6 +171,11 @@ export class Log {
     return this.emit(this.rm, { type: "cancel", container, reason: "guarantee", for: "root.b" });
   }
 
+  reassign(container, name) {
+    const { app, queue } = this.#apps.get(name);
+    return this.emit(this.rm, { type: "reassign", container, for: queue, forApp: app });
+  }
+
   preempt(id, progressMs = 0) {
     return this.move(id, "KILLED", { exit: -102 }).process(id, "exited", { exit: -102, progressMs });
   }

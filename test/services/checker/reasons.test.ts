@@ -49,6 +49,16 @@ test("each reason for a notice has a story of its own", () => {
   expect(answers.join("\n")).not.toMatch(/undefined|NaN|Infinity|\[object/);
 });
 
+test("the story of a reassigned container names both claimants", () => {
+  const log = new Log().submit("urgent", "root.a");
+  const id = log.run("etl", "n1");
+  log.at(3).notice(id).at(18).reassign(id, "urgent").preempt(id);
+  const { answer, history } = log.checker().story(id);
+  expect(answer).toContain("was killed for urgent in root.a at 18s");
+  expect(answer).toContain("That notice was first given for root.b.");
+  expect(history).toContainEqual({ t: 18_000, text: "the notice passed to a claim in root.a" });
+});
+
 test("the story of a spared container says so", () => {
   const log = new Log();
   const id = log.run("etl", "n1");

@@ -113,6 +113,11 @@ const CASES = {
       if (broken) log.complete(id);
       log.notice(id);
     },
+    "a reassignment has no notice": (log, broken) => {
+      const id = log.run("etl", "n1");
+      if (!broken) log.notice(id);
+      log.reassign(id, "shop");
+    },
     "a cancel has no notice": (log, broken) => {
       const id = log.run("etl", "n1");
       if (!broken) log.notice(id);

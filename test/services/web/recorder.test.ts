@@ -114,3 +114,28 @@ test("a long dashboard forgets its past", async () => {
   expect(timeline.samples.t[0]).toBe(timeline.fromMs);
   expect(timeline.containers.filter(({ toMs }) => toMs < timeline.fromMs)).toEqual([]);
 });
+
+test("a reassigned notice is shown as for the queue that got the room", async () => {
+  const app = (queue, at, count, more = {}) => ({
+    queue,
+    at,
+    am: { unmanaged: true },
+    tasks: [{ count, duration: "5m" }],
+    ...more,
+  });
+  const { timeline } = await record({
+    until: "1m",
+    cluster: { nodes: "1x4GB" },
+    scheduler: { queues: { a: {}, b: {} } },
+    preemption: { withinQueue: true },
+    defaults: { onPreempt: "ignore" },
+    apps: [
+      app("a", "0s", 1),
+      app("a", "0s", 3, { priority: 1, am: { unmanaged: true, onPreempt: "release" } }),
+      app("a", "10s", 1, { priority: 1 }),
+      app("b", "14s", 1),
+    ],
+  });
+  const meantFor = (outcome) => withOutcome(timeline, outcome).map(({ warned }) => warned.notices[0].for);
+  expect([meantFor("yielded"), meantFor("killed")]).toEqual([["root.a"], ["root.b"]]);
+});

@@ -5,6 +5,7 @@ import { amLimitOn } from "../../limits.ts";
 import { type Cluster, isPolicyNotice, type Node, type Partition, type Policy } from "../../policy.ts";
 import { Pass } from "./allocator.ts";
 import { Claims } from "./claims.ts";
+import { heirOf } from "./heir.ts";
 import { Order } from "./order.ts";
 import { isClaim } from "./room.ts";
 import { Round } from "./round.ts";
@@ -75,6 +76,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
 
     accountChanged: (account) => order.accountChanged(account),
     askChanged: (ask) => claims.revise(ask),
+    heirOf: (container) => heirOf(container, cluster),
     holdLost: ({ node }) => claims.review(node),
 
     ended(container, notice) {

@@ -2,16 +2,9 @@
 
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { Account } from "../../ledger/account.ts";
-import {
-  type AppAccount,
-  type Cluster,
-  type Container,
-  type Hold,
-  isPolicyNotice,
-  type Node,
-} from "../../policy.ts";
+import { type Cluster, type Container, type Hold, isPolicyNotice, type Node } from "../../policy.ts";
 import { isFirm, overMaxLater, take } from "./room.ts";
-import { contested } from "./standing.ts";
+import { sideOf } from "./standing.ts";
 
 const deadlineOf = ({ notice }: Container) => notice?.deadlineMs ?? 0;
 
@@ -92,15 +85,14 @@ export class Review {
  */
 export function selfDefeatingClaim(node: Node, cluster: Cluster): Hold | undefined {
   if (node.warned.count === 0) return undefined;
-  const sideOf = (account: AppAccount) => (contested(account.queue, cluster) ? account : account.queue);
   const newest = new Map<Account, Hold>();
   for (const claim of node.holds) {
     const { account } = claim.ask;
-    if (account && isFirm(claim) && !claim.pinned) newest.set(sideOf(account), claim);
+    if (account && isFirm(claim) && !claim.pinned) newest.set(sideOf(account, cluster), claim);
   }
   const reviews = new Map<Hold, Review>();
   for (const container of node.containers) {
-    const claim = isPolicyNotice(container.notice) && newest.get(sideOf(container.account));
+    const claim = isPolicyNotice(container.notice) && newest.get(sideOf(container.account, cluster));
     if (!claim) continue;
     const review = reviews.get(claim) ?? new Review(node, claim);
     if (!review.needs(container)) return claim;

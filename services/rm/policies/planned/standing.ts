@@ -72,6 +72,11 @@ export function contested({ spec }: Queue, { preemption, scheduler }: Cluster): 
   );
 }
 
+/** Nothing is taken for the side that it is taken from. */
+export function sideOf(account: AppAccount, cluster: Cluster): Account {
+  return contested(account.queue, cluster) ? account : account.queue;
+}
+
 /** Whether a leaf serves its users and apps by standing, and not oldest first. */
 export function sharesOut(leaf: Queue, cluster: Cluster): boolean {
   return leaf.spec.order !== "fifo" || contested(leaf, cluster);

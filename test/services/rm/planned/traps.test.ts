@@ -28,6 +28,8 @@ async function run(nodeGbs, apps, { queues = { a: {}, b: {} }, preemption = {} }
     ...summary.preemption,
     gb: Object.fromEntries(Object.entries(summary.jobs).map(([name, job]) => [name, job.usedMb / 1024])),
     kills: containers.filter(({ exit }) => exit === -102),
+    heirs: events.filter(({ type }) => type === "reassign").map((event) => event.for),
+    transfers: summary.transfers,
     grantMs: (name) => containers.find((event) => event.name === name && event.to === "ALLOCATED").t,
   };
 }
@@ -146,4 +148,22 @@ test("a victim that a later claim's larger one makes needless is never warned", 
   ];
   const result = await run([5, 2], apps, { queues: { a: { capacity: 10 }, b: { capacity: 90 } } });
   expect(result).toMatchObject({ warned: 1, killed: 1, gb: { a: 3, b: 4 } });
+});
+
+test("when a later victim goes first, each is credited to the claim that its room fills", async () => {
+  const apps = [
+    app("a-stubborn", 0, [task(1)]),
+    app("a-willing", 0, [task(1, { count: 3 })], {
+      priority: 1,
+      am: { unmanaged: true, onPreempt: "release" },
+    }),
+    app("a-urgent", 10, [task(1)], { priority: 1 }),
+    app("b", 14, [task(1)]),
+  ];
+  const result = await run([4], apps, { preemption: { withinQueue: true } });
+  expect(result).toMatchObject({ yielded: 1, killed: 1, useless: 0, heirs: ["root.a", "root.b"] });
+  expect(result.transfers).toMatchObject([
+    { from: "root.a", to: "root.a", yielded: 1, killed: 0 },
+    { from: "root.a", to: "root.b", yielded: 0, killed: 1 },
+  ]);
 });
