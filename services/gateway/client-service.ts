@@ -1,4 +1,5 @@
 /** ApplicationClientProtocol. The caller is a user's name. */
+import { isFinal } from "../../shared/protocol/states.ts";
 import { applicationReport, attemptReports, listApplications, matches, namesOfQueue } from "./app-reports.ts";
 import { clientAsker } from "./cluster.ts";
 import { javaError, notEnabled } from "./exceptions.ts";
@@ -54,8 +55,8 @@ function methods(site: Site): Service["methods"] {
     },
     async submitApplication({ context }, session) {
       const app = submission(site, context, session.caller);
-      await rm(session)("submitApplication", app);
-      if (app.am && !site.allowExec) site.idleApps.add(app.applicationId);
+      const { state } = await rm(session)("submitApplication", app);
+      if (app.am && !site.allowExec && !isFinal(state)) site.idleApps.add(app.applicationId);
       return {};
     },
     async getApplicationReport({ applicationId }, session) {

@@ -1,5 +1,6 @@
 /** All that the gateway needs of a cluster. */
 import { Overload } from "../../shared/allowance.ts";
+import type { Event } from "../../shared/protocol/events.ts";
 import { type Address, RM } from "../../shared/protocol/ids.ts";
 import type { Call, ReplyBody, RequestBody } from "../../shared/protocol/messages.ts";
 import type { NatsClient } from "../../shared/runtime/nats/client.ts";
@@ -13,6 +14,8 @@ export interface Cluster {
   readonly speed: number;
   /** Repeats a call until it is answered, so a Hadoop client simply waits out a failover. */
   readonly client: Pick<NatsClient, "call">;
+  /** Returns a function that removes the listener. */
+  onEvent(listener: (event: Event) => void): () => void;
 }
 
 /** Makes one call, and throws a refusal as its Java exception. */

@@ -2,6 +2,7 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { userInfo } from "node:os";
 import { join, resolve } from "node:path";
+import { isFinal } from "../../shared/protocol/states.ts";
 import { amService } from "./am-service.ts";
 import { clientService } from "./client-service.ts";
 import type { Cluster } from "./cluster.ts";
@@ -63,9 +64,13 @@ export async function serveHadoop(cluster: Cluster, options: GatewayOptions): Pr
     nodes: cluster.scenario.nodes,
     tokenFile: allowExec ? await writeClientToken(site, folder, clients.port) : undefined,
   });
+  const stopListening = cluster.onEvent((event) => {
+    if (event.type === "app" && isFinal(event.state)) site.idleApps.delete(event.app);
+  });
   return {
     confDir,
     async close() {
+      stopListening();
       await Promise.all([clients.close(), ams.close()]);
       await nodes.close();
     },

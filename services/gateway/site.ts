@@ -10,6 +10,6 @@ export interface Site {
   /** Absolute. */
   readonly confDir: string;
   readonly allowExec: boolean;
-  /** The apps whose AM is a command, on a cluster that runs none. */
+  /** The live apps whose AM is a command, on a cluster that runs none. */
   readonly idleApps: Set<string>;
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { StandingCluster } from "../../../services/cluster/live/standing/standing-cluster.ts";
+import { clientService } from "../../../services/gateway/client-service.ts";
 import { serveHadoop } from "../../../services/gateway/gateway.ts";
 import { containerText } from "../../../services/gateway/ids.ts";
 import { AM_PROTOCOL, amMethods } from "../../../services/gateway/schema/am-protocol.ts";
@@ -14,6 +15,8 @@ import { delimited } from "../../../services/gateway/wire/protobuf.ts";
 import { parseScenario } from "../../../shared/scenario/load.ts";
 import { scratch } from "../../support/cli.ts";
 import { client } from "./rpc-client.ts";
+
+vi.mock("../../../services/gateway/client-service.ts", { spy: true });
 
 const PATIENCE = { timeout: 60_000, interval: 20 };
 const GB = { memory: 1024, vcores: 1 };
@@ -253,6 +256,19 @@ test("when no command is run, the client that waits for its AM is told why", asy
     diagnostics: expect.stringContaining("--allow-exec"),
   });
   expect((await submitUnmanaged(alice)).diagnostics).toBe("");
+});
+
+test("nothing is kept of an app that has ended, even if it is submitted again", async () => {
+  const alice = await (await start()).user("alice");
+  const [{ idleApps }] = clientService.mock.lastCall;
+  const { applicationId } = await alice.getNewApplication();
+  const context = { applicationId, resource: GB, amLaunchContext: { command: ["true"] } };
+  await alice.submitApplication({ context });
+  expect(idleApps.size).toBe(1);
+  await alice.forceKillApplication({ applicationId });
+  await expect.poll(() => idleApps.size, PATIENCE).toBe(0);
+  await alice.submitApplication({ context });
+  expect(idleApps.size).toBe(0);
 });
 
 test("the configuration leaves no address at its default, where a real RM may listen", async () => {
