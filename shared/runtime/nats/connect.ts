@@ -1,6 +1,4 @@
 import { readFileSync } from "node:fs";
-import type { Socket } from "node:net";
-import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import {
   type ConnectionOptions,
   connect,
@@ -10,6 +8,7 @@ import {
   type NatsError,
   nkeyAuthenticator,
 } from "nats";
+import { NodeTransport } from "nats/lib/src/node_transport.js";
 import { InputError } from "../../scenario/input-error.ts";
 import { within } from "../within.ts";
 import { whyNotConnected } from "./connect-advice.ts";
@@ -57,22 +56,19 @@ export function resolveAccess(access: NatsAccess): NatsAccess {
   return password ? { ...access, url, user, password } : { ...access, url, token: user };
 }
 
-/**
- * Left alone, the client checks a server that it reaches by address against the name `localhost`. Node calls this
- * on the options of the connection, which alone say what was dialled.
- */
-function checkDialled(
-  this: { servername?: string; socket: Socket },
-  _: string,
-  certificate: PeerCertificate,
-) {
-  return checkServerIdentity(this.servername || `${this.socket.remoteAddress}`, certificate);
-}
+// Left alone, the client checks a server that it reaches by address against the name `localhost`. Its `tls` option
+// cannot mend that, since giving one rules out plain servers. Node goes by `host` only if no name was dialled.
+const { startTLS } = NodeTransport.prototype;
+NodeTransport.prototype.startTLS = function (this: NodeTransport) {
+  const tls = { ...this.options.tls, host: this.socket.remoteAddress };
+  this.options = { ...this.options, tls };
+  return startTLS.call(this);
+};
 
 function connectionOptions(access: NatsAccess): ConnectionOptions {
   const { url, user, password: pass, token, creds, nkey, tlsCa, tlsCert, tlsKey } = access;
   const needsTls = url.includes("tls://") || tlsCa || tlsCert;
-  const tls = { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey, checkServerIdentity: checkDialled };
+  const tls = { caFile: tlsCa, certFile: tlsCert, keyFile: tlsKey };
   return {
     servers: url.split(",").map((server) => new URL(server).host),
     user,

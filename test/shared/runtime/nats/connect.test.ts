@@ -2,8 +2,10 @@ import { expect, test } from "vitest";
 import { natsAccess } from "../../../../services/cli/nats-flags.ts";
 import { connectNats } from "../../../../shared/runtime/nats/connect.ts";
 import { certificate } from "../../../support/certificate.ts";
+import { usurp } from "../../../support/cli.ts";
 import { connection } from "../../../support/nats.ts";
 import { freePorts, outsideServer } from "../../../support/outside-nats.ts";
+import { listenTo } from "../../../support/up.ts";
 
 const refusal = (access) => expect(connectNats(access, "test")).rejects;
 
@@ -35,6 +37,21 @@ test("a certificate must be from a known authority, and for the name or address 
   await connection({ url: byName(named.url), tlsCa: forName.cert });
   await refusal({ url: named.url, tlsCa: forName.cert }).toThrow("does not match");
   await refusal({ url: byName(url), tlsCa: forAddress.cert }).toThrow("does not match");
+});
+
+test.for([
+  ["IP:127.0.0.1", "waiting for `usurp up`"],
+  ["DNS:localhost", "does not match"],
+])("a server at an address that demands TLS unasked, as %s, gives: %s", async ([name, words], context) => {
+  const files = certificate([name]);
+  const { url } = await tlsServer(context, files);
+  const role = usurp(["rm", "--nats", `nats://${url}`], {
+    all: true,
+    env: { NODE_EXTRA_CA_CERTS: files.cert },
+  });
+  const { says, said } = listenTo(role.all);
+  await says(/usurp up|cannot connect/);
+  expect(said()).toContain(words);
 });
 
 test("one server of a list cannot show another's certificate", async (context) => {
