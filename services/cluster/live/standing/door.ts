@@ -2,20 +2,23 @@
 import { RUNNER } from "../../../../shared/protocol/ids.ts";
 import { unixMs } from "../../../../shared/runtime/nats/clock.ts";
 import { FeedWriter } from "../../../../shared/runtime/nats/feed.ts";
-import { serve } from "../../../../shared/runtime/nats/service.ts";
+import { ask, serve } from "../../../../shared/runtime/nats/service.ts";
 import { Stream } from "../../../../shared/runtime/nats/streams.ts";
 import { InputError } from "../../../../shared/scenario/input-error.ts";
 import type { Order } from "../control.ts";
 import type { Ground } from "../ground.ts";
 import { HostHandle } from "../host-handle.ts";
 import type { LiveCluster } from "../live-cluster.ts";
-import { type JoinReply, JoinRequest, VERSION } from "./join-protocol.ts";
+import { type JoinReply, JoinRequest, lifeSubject, VERSION } from "./join-protocol.ts";
 import { type PackedOrder, packOrder } from "./order-codec.ts";
 import type { Seat, Seats } from "./seats.ts";
 
 /** A host that is silent for this long may be paused, cut off or dead. Nothing waits for it any more. */
 const SILENCE_WALL_MS = 3000;
 const WATCH_WALL_MS = 500;
+const CALL_WALL_MS = 100;
+/** They take long enough for a process to find a server again that has just come back. */
+const MISSES_OF_THE_DEAD = 6;
 
 export class Door {
   readonly #cluster: LiveCluster;
@@ -25,6 +28,7 @@ export class Door {
   /** Where the orders of each process that has ever joined begin. */
   readonly #admitted = new Map<string, number>();
   readonly #changed: () => void;
+  readonly #call: (host: HostHandle) => Promise<unknown>;
   readonly #stopServing: () => void;
   readonly #watch = setInterval(() => this.#noticeSilence(), WATCH_WALL_MS);
   #begun = false;
@@ -35,6 +39,7 @@ export class Door {
     this.#changed = changed;
     this.#stream = new Stream(ground.connection, ground.subjects, "orders");
     this.#orders = new FeedWriter(this.#stream);
+    this.#call = ({ id }) => ask(ground.connection, lifeSubject(subject, id), {});
     this.#stopServing = serve(ground.connection, subject, (request) => this.#answer(request));
   }
 
@@ -47,6 +52,18 @@ export class Door {
   close(): void {
     this.#stopServing();
     clearInterval(this.#watch);
+    for (const { host } of this.#seats.all) if (host) this.#loseIfDead(host);
+  }
+
+  /** The end of a run waits for every host, and one that has only just died is not yet known to be silent. */
+  #loseIfDead(host: HostHandle): void {
+    let misses = 0;
+    // No call waits for the last: one that reaches a process as it dies gets no answer at all.
+    const calls = setInterval(async () => {
+      if (host.obeyedAll) return clearInterval(calls);
+      misses = (await this.#call(host).catch(() => {})) === "nobody" ? misses + 1 : 0;
+      if (misses === MISSES_OF_THE_DEAD && !host.obeyedAll) this.#cluster.lose(host);
+    }, CALL_WALL_MS).unref();
   }
 
   async #answer(value: unknown): Promise<JoinReply> {

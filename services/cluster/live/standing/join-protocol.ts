@@ -15,6 +15,9 @@ export function joinSubject(cluster: string): string {
   throw new InputError("--cluster takes up to 40 letters, digits and underscores");
 }
 
+/** A process listens here for as long as it lives, so the server can tell at once that it has died. */
+export const lifeSubject = (joinSubject: string, id: string) => `${joinSubject}.${id}`;
+
 const name = z.string().min(1).max(200);
 
 export const WantedRole = z.discriminatedUnion("role", [

@@ -8,7 +8,7 @@ import {
   type NatsConnection,
 } from "../../../../shared/runtime/nats/connect.ts";
 import { FeedReader } from "../../../../shared/runtime/nats/feed.ts";
-import { ask } from "../../../../shared/runtime/nats/service.ts";
+import { ask, serve } from "../../../../shared/runtime/nats/service.ts";
 import { Stream } from "../../../../shared/runtime/nats/streams.ts";
 import { Subjects } from "../../../../shared/runtime/nats/subjects.ts";
 import { watchConnection } from "../../../../shared/runtime/nats/watch-connection.ts";
@@ -16,7 +16,14 @@ import { tellIfSlow, within } from "../../../../shared/runtime/within.ts";
 import { InputError } from "../../../../shared/scenario/input-error.ts";
 import { openLog } from "../logs.ts";
 import { openWorker } from "../open-worker.ts";
-import { type JoinReply, type JoinRequest, joinSubject, VERSION, type WantedRole } from "./join-protocol.ts";
+import {
+  type JoinReply,
+  type JoinRequest,
+  joinSubject,
+  lifeSubject,
+  VERSION,
+  type WantedRole,
+} from "./join-protocol.ts";
 import { type PackedOrder, unpackOrder } from "./order-codec.ts";
 
 export interface JoinOptions {
@@ -48,11 +55,12 @@ export async function joinCluster(options: JoinOptions): Promise<void> {
     lost: (server) => log.warn({ server }, "the NATS server is out of reach; waiting for it"),
     regained: (server) => log.info({ server }, "connected to NATS again"),
   });
+  const request: JoinRequest = { name, id: randomUUID(), wants, version: VERSION };
+  const knock = () => knockOnce(connection, subject, request);
   try {
+    serve(connection, lifeSubject(subject, request.id), async () => ({}));
     while (!signal.aborted) {
       log.info({ cluster }, "waiting for `usurp up`");
-      const request: JoinRequest = { name, id: randomUUID(), wants, version: VERSION };
-      const knock = () => knockOnce(connection, subject, request);
       let welcome = await knock();
       while (!welcome && (await pause(KNOCK_WALL_MS, signal))) welcome = await knock();
       if (!welcome) return;

@@ -182,6 +182,22 @@ test("roles that join from outside run the scenario, through a SIGKILL of each a
   expect(log.match(/(?<="do":"restart","target":")[a-z]+/g)).toEqual(["rm", "nm", "nm"]);
 });
 
+test("Ctrl-C does not wait for roles that have just been killed", async () => {
+  const flags = ["--cluster", "bereft"];
+  const roles = ["rm", "nm", "nm"].map((role, index) =>
+    usurp([role, "--name", `r${index}`, ...flags], { env }),
+  );
+  const scenario = { cluster: { nodes: "2x4GB" }, apps: [{ tasks: [{ duration: "forever" }] }] };
+  const cluster = await startUp(scenario, ["--remote", "--speed", "10", ...flags, ...NATS_FLAGS]);
+  await until(cluster, { progress: { containers: { live: 2 } } });
+  for (const role of roles.slice(0, 2)) role.kill("SIGKILL");
+  const startedMs = performance.now();
+  expect(await cluster.stop()).toMatchObject({ violations: [], missing: [] });
+  expect(performance.now() - startedMs).toBeLessThan(5000);
+  const log = readFileSync(join(cluster.cwd, "run/events.jsonl"), "utf8");
+  expect(log.match(/(?<="do":"kill","target":")[a-z]+/g).sort()).toEqual(["nm", "rm"]);
+});
+
 test("the log rotates behind a snapshot, from which a check reaches the same figures", async () => {
   const scenario = { cluster: { nodes: "2x50GB" }, apps: [{ tasks: [{ count: 600, duration: "1s" }] }] };
   const cluster = await startUp(scenario, ["--speed", "10", "--rotate-mb", "0.2"]);
