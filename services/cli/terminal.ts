@@ -1,17 +1,12 @@
 /** All that a command writes goes through here. */
 import picocolors from "picocolors";
+import { CONTROLS, CONTROLS_BUT_NEWLINE, escaped } from "../../shared/format/controls.ts";
 
 const hasColors = (stream: NodeJS.WriteStream) => Boolean(stream.isTTY) && stream.hasColors();
 
 /** For standard output. They do nothing in a pipe or under NO_COLOR. */
 export const colors = picocolors.createColors(hasColors(process.stdout));
 export const errorColors = picocolors.createColors(hasColors(process.stderr));
-
-/** Characters that move the cursor, start an escape sequence or reverse the text around them. */
-const CONTROLS = /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
-const CONTROLS_BUT_NEWLINE = new RegExp(`(?!\\n)${CONTROLS.source}`, "gu");
-
-const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
 /** Users' text as one inert line. */
 export function safe(text: string): string {

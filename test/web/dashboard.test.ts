@@ -25,6 +25,13 @@ test("the dashboard follows a cluster, explains a kill, and says when the cluste
   await page.getByText("disconnected").waitFor();
 });
 
+test("the dashboard spells out a bidi control in a name", async () => {
+  const { page } = await openPage();
+  const { url } = await startCluster({ cluster: { nodes: "1x4GB" }, apps: [{ name: "etl\u202e" }] });
+  await page.goto(url);
+  await expect.poll(() => card(page, "Apps").innerText(), PATIENTLY).toContain("etl\\u202e");
+});
+
 /** Runs in a page: each way that a script has of sending a request. */
 async function tryToSend({ url, method, body }) {
   const json = { "Content-Type": "application/json" };

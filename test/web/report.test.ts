@@ -25,6 +25,24 @@ test("a report shows the run, keeps hostile names as text, and asks the network 
   await expect.poll(() => pixelsOf(page, NODES, "lane"), PATIENTLY).toBeGreaterThan(100);
 });
 
+test("no name can turn around the text after it", async () => {
+  const [name, queue, node] = ["app\\\u202e", "queue\u2067", "node\u200f"];
+  const { page } = await open(REPORT, {
+    name,
+    cluster: { nodes: [{ name: node, memory: "4GB" }] },
+    scheduler: { queues: { [queue]: {} } },
+    apps: [{ name, queue, tasks: [{ duration: "1m" }] }],
+  });
+  await card(page, NODES)
+    .locator(".u-over")
+    .click({
+      position: { x: 200, y: (await card(page, NODES).locator(".u-over").boundingBox()).height * 0.8 },
+    });
+  await expect.poll(() => page.locator(".answer").textContent(), PATIENTLY).toContain("node\\u200f");
+  expect(await card(page, "Apps").innerText()).toMatch(/app\\\\u202e.*queue\\u2067/s);
+  expect(await page.content()).not.toMatch(/\p{Bidi_Control}/u);
+});
+
 test("a click on a container gives what explain gives", async () => {
   const { page, cwd } = await open(REPORT);
   const lanes = card(page, NODES).locator(".u-over");

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { CONTROLS_BUT_NEWLINE, escaped } from "../../../shared/format/controls.ts";
 import type { Log } from "../../../shared/runtime/actor.ts";
 
 export interface ProcessLog extends Log {
@@ -24,7 +25,9 @@ export async function openLog(folder: string | undefined, name: string, level: s
   const dest = folder === "-" ? 1 : join(folder, `${name}.log`);
   // Written at once, so that the last lines before a SIGKILL are there.
   const destination = pino.destination({ dest, sync: true, mkdir: true });
-  const log = pino({ name, level }, destination);
+  // Logs are read on terminals, and JSON escapes only some controls.
+  const streamWrite = (line: string) => line.replace(CONTROLS_BUT_NEWLINE, escaped);
+  const log = pino({ name, level, hooks: { streamWrite } }, destination);
   return Object.assign(log, {
     close() {
       log.level = "silent";

@@ -1,6 +1,7 @@
 /** The dashboard: the run's page, fetched again and again. */
 import { useEffect, useState } from "preact/hooks";
 import type { RunView, StoryView } from "../view.ts";
+import { readJson } from "./read-json.ts";
 import { NODES_A_PAGE } from "./run/node-timeline.tsx";
 import { RunPage } from "./run/run-page.tsx";
 import { Header } from "./widgets.tsx";
@@ -11,7 +12,7 @@ const PATIENCE_MS = 5000;
 async function fetchJson<Body>(path: string): Promise<Body | undefined> {
   try {
     const response = await fetch(path);
-    return response.ok ? await response.json() : undefined;
+    return response.ok ? await readJson<Body>(response) : undefined;
   } catch {
     return undefined;
   }

@@ -4,6 +4,7 @@ import { type PageData, type Stories, storyBlockOf, type Timeline } from "../vie
 import { ComparePage } from "./compare-page.tsx";
 import { ConformPage } from "./conform-page.tsx";
 import { LivePage } from "./live-page.tsx";
+import { readJson } from "./read-json.ts";
 import type { StoryOf } from "./run/container-panel.tsx";
 import { RunPage } from "./run/run-page.tsx";
 
@@ -11,7 +12,7 @@ async function unpack<Value>(block: string): Promise<Value | undefined> {
   const element = document.getElementById(block);
   if (!element) return undefined;
   const { body } = await fetch(`data:;base64,${element.textContent}`);
-  return new Response(body?.pipeThrough(new DecompressionStream("gzip"))).json();
+  return readJson(new Response(body?.pipeThrough(new DecompressionStream("gzip"))));
 }
 
 function storiesOf({ containers }: Timeline): StoryOf {
