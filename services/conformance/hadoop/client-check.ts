@@ -1,10 +1,11 @@
-/** A client that has never submitted an app is a mistake in the command, and says nothing about any AM. */
+/** A client that has never had an app accepted is a mistake in the command, and says nothing about any AM. */
 import { InputError } from "../../../shared/scenario/input-error.ts";
 import { describeOutput } from "../describe.ts";
 import type { Player } from "../play-case.ts";
 
 export class ClientCheck {
-  #submitted = false;
+  #accepted = false;
+  #refusal: string | undefined;
   #exitCode: number | undefined;
 
   watching(player: Player): Player {
@@ -12,7 +13,8 @@ export class ClientCheck {
       player(scenario, {
         ...hooks,
         onEvent: (event) => {
-          this.#submitted ||= event.type === "app";
+          if (event.type === "app" && event.state === "ACCEPTED") this.#accepted = true;
+          if (event.type === "app" && event.state === "FAILED") this.#refusal ??= event.diagnostics;
           hooks.onEvent(event);
         },
         onExit: (attempt, code) => {
@@ -24,7 +26,8 @@ export class ClientCheck {
   }
 
   requireSubmission(output: string, expiryMs: number): void {
-    if (this.#submitted) return;
+    if (this.#accepted) return;
+    if (this.#refusal) throw new InputError(`the RM refused the client's app: ${this.#refusal}`);
     const problem =
       this.#exitCode === undefined
         ? `the client submitted no app within ${expiryMs / 1000} s (--expiry)`

@@ -18,6 +18,10 @@ test.each([
   [["no such"], /"no such" is not on the PATH; give the program and its arguments as separate words/],
   [["./README.md"], /"\.\/README\.md" is not an executable file/],
   [["sh", "-c", "ls $HADOOP_CONF_DIR; exit 9"], /exited with code 9 and submitted no app.*yarn-site\.xml/s],
+  [
+    [...SUBMIT, "true", '{"resource":{"memory":900000,"vcores":1}}'],
+    /the RM refused the client's app: .*900/,
+  ],
 ])("the client %j is a mistake, and no failure of an AM", async (client, message) => {
   const { exitCode, stderr, stdout } = await usurp(["conform", "--hadoop", "--json", "--", ...client]);
   expect([exitCode, stdout, stderr]).toEqual([2, "", expect.stringMatching(message)]);

@@ -1,4 +1,4 @@
-/** submit.ts COMMAND: a Hadoop client that needs no Java. It submits COMMAND as an AM, and leaves. */
+/** submit.ts COMMAND [FIELDS]: a Hadoop client that needs no Java. It submits COMMAND as an AM, and leaves. */
 import { readFileSync } from "node:fs";
 import { CLIENT_PROTOCOL, clientMethods } from "../../../../services/gateway/schema/client-protocol.ts";
 import { client } from "../../gateway/rpc-client.ts";
@@ -22,6 +22,11 @@ const rm = await client(token, CLIENT_PROTOCOL, clientMethods, token);
 const { applicationId } = await rm.getNewApplication();
 const amLaunchContext = { command: [process.argv[2]] };
 await rm.submitApplication({
-  context: { applicationId, resource: { memory: 1024, vcores: 1 }, amLaunchContext },
+  context: {
+    applicationId,
+    resource: { memory: 1024, vcores: 1 },
+    amLaunchContext,
+    ...JSON.parse(process.argv[3] ?? "{}"),
+  },
 });
 process.exit();
