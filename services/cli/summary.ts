@@ -51,7 +51,16 @@ function headline(summary: Summary): string[] {
     `${verdictBadge(summary.verdict)}  ${colors.bold(safe(name))}  ${colors.dim(setting)}`,
     `Ended at ${formatDuration(endMs)}${took}: ${ENDINGS[endReason]}.`,
     ...(summary.timingsReliable ? [] : [colors.yellow(lagWarning(summary))]),
+    ...(passedWithNoWork(summary) ? [colors.yellow(NO_WORK)] : []),
   ];
+}
+
+const NO_WORK = "No app got any work done, so PASS says little. The table of apps says why.";
+
+/** An `expect` shows that the author knew what would come. */
+function passedWithNoWork({ verdict, expectations, apps, tasks, containers }: Summary): boolean {
+  if (verdict !== "pass" || expectations.checked > 0 || apps.submitted === 0 || tasks.done > 0) return false;
+  return apps.failed === apps.submitted || containers.granted === 0;
 }
 
 const lagWarning = ({ maxLagMs }: Summary) =>

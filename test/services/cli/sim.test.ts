@@ -34,6 +34,7 @@ test("the summary says who lost what to whom, and the commands that it suggests 
   expect(stdout).toMatch(/root\.b +4 GB +4 GB +\d\d(\.\d)?s /);
   expect(stdout).toContain("etl\\u202e");
   expect(stdout).not.toContain("\x1b");
+  expect(stdout).not.toContain("PASS says little");
   const suggested = [...stdout.matchAll(/^ {2}\S+\/usurp\.js (.*?) +#/gm)].map(([, line]) => line.split(" "));
   expect(suggested.map(([command]) => command)).toEqual(["report", "explain", "compare"]);
   for (const words of suggested) expect(await usurp(words, { cwd })).toMatchObject({ exitCode: 0 });
@@ -44,6 +45,17 @@ test("a missed expectation exits 1, and --json prints the summary alone", async 
   const cwd = folderWith({ expect: { preemption: { killed: 0 } } });
   const { exitCode, stdout, stderr } = await usurp(["sim", "s.yaml", "--json"], { cwd });
   expect([exitCode, JSON.parse(stdout).verdict, stderr]).toEqual([1, "fail", ""]);
+});
+
+test.each([
+  ["an ACL", { root: { submitters: { users: ["ada"] } } }, "may not submit"],
+  ["a largest container", { queueDefaults: { maxAllocation: "1GB" } }, "2 GB|2048 MB"],
+  ["a limit on running apps", { queueDefaults: { maxRunningApps: 0 } }, "running"],
+])("a pass in which %s bars every app says that nothing was done, and why", async (_, scheduler, why) => {
+  const apps = [{ tasks: [{ memory: "2GB", duration: "1s" }] }];
+  const { exitCode, stdout } = await usurp(["sim", "s.yaml"], { cwd: folderWith({ scheduler, apps }) });
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(new RegExp(`No app got any work done.*\\nApps\\n.*(${why})`, "s"));
 });
 
 test("a closed pipe costs neither an error nor the exit status", async () => {
