@@ -50,6 +50,7 @@ const VALUE_STARTS = new Set<CST.TokenType>([
 export function composeYaml(text: string, where: Where, lines?: LineCounter): Document.Parsed {
   // A value takes two characters at least, so most files need no count.
   if (text.length > 2 * LIMITS.values.most) countValues(text, where);
+  if (text.includes("*")) countCopies(text, where);
   const [first, second] = impatientComposer().compose(tokensOf(text, where, lines), true, text.length);
   const document = first as Document.Parsed;
   const [error] = [...document.errors, ...(second?.errors ?? [])];
@@ -105,6 +106,32 @@ function countValues(text: string, where: Where): void {
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);
     checkLimit("values", count, where);
+  }
+}
+
+/**
+ * Aliases can take a small file past the limit, and the lexer is several times faster than the parser. This counts
+ * only what it can be sure of: a value for each comma, and the copies of collections in brackets.
+ */
+function countCopies(text: string, where: Where): void {
+  type Anchored = { values: number };
+  const anchors = new Map<string, Anchored>();
+  const open: { anchored: Anchored | undefined; from: number }[] = [];
+  let anchored: Anchored | undefined;
+  let values = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    const type = CST.tokenType(lexeme);
+    if (type === "comma") values++;
+    else if (type === "alias") values += anchors.get(lexeme.slice(1))?.values ?? 0;
+    else if (type === "flow-seq-start" || type === "flow-map-start") open.push({ anchored, from: values });
+    else if (type === "flow-seq-end" || type === "flow-map-end") {
+      const closed = open.pop();
+      if (closed?.anchored) closed.anchored.values = values - closed.from;
+    }
+    if (type !== "space") anchored = type === "anchor" ? { values: 0 } : undefined;
+    if (anchored && type === "anchor") anchors.set(lexeme.slice(1), anchored);
+    checkLimit("values", values, where);
+    checkLimit("nesting", open.length - 1, where);
   }
 }
 

@@ -38,6 +38,11 @@ test.each([
     ["a0: &a0 [x]", ...laughs((to, from) => `a${to}: &a${to} [${Array(9).fill(`*a${from}`)}]`)].join("\n"),
     "values in a scenario",
   ],
+  [
+    "copies of a dense megabyte",
+    `a: &a [${"1,".repeat(5e5)}]\napps: [*a, *a, *a, *a]`,
+    "values in a scenario",
+  ],
   ["millions of values", `apps: [${"[],".repeat(3e6)}]`, "values in a scenario"],
   ["millions of blank lines", `${"\n".repeat(16e6)}apps: []`, "lines in a scenario file"],
   ["millions of commas", `apps: [${",".repeat(16e6)}]`, "values in a scenario"],
