@@ -6,8 +6,8 @@ const NEEDED_SUBJECTS = ["usurp.", "usurp-internal.", "usurp-join.", "_INBOX.", 
 
 const UNTRUSTED = /SELF_SIGNED|UNABLE_TO_(VERIFY_LEAF|GET_ISSUER)/;
 
-export function whyNotConnected({ code = "", message }: NatsError, access: NatsAccess): string {
-  const { user, token, creds, nkey, tlsCa, tlsCert } = access;
+export function whyNotConnected({ code = "", message, chainedError }: NatsError, access: NatsAccess): string {
+  const { user, token, creds, nkey, tlsCa, tlsCert, tlsKey } = access;
   if (UNTRUSTED.test(code)) {
     return tlsCa
       ? `its certificate is not from the authority in ${tlsCa}`
@@ -28,6 +28,10 @@ export function whyNotConnected({ code = "", message }: NatsError, access: NatsA
         : "it wants credentials. Give --user and --password, or --token, --creds or --nkey";
     case ErrorCode.ServerOptionNotAvailable:
       return "it does not offer TLS, which tls://, --tlsca and --tlscert ask for";
+    case ErrorCode.Tls:
+      return tlsCert
+        ? `${tlsCert} and ${tlsKey} must be a certificate and its key, in PEM (${chainedError?.message})`
+        : (chainedError?.message ?? message);
     case ErrorCode.Timeout:
       // A server that refuses our certificate hangs up, and the client reports only the silence.
       return `no answer. Check that this is its port for clients, and whether it wants ${tlsCert ? "another" : "a"} --tlscert`;

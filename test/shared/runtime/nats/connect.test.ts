@@ -31,6 +31,7 @@ test("a certificate must be from a known authority, and for the name or address 
   const [{ url }, named] = await Promise.all([forAddress, forName].map((files) => tlsServer(context, files)));
   await refusal({ url }).toThrow("Name that with --tlsca");
   await refusal({ url, tlsCa: forName.cert }).toThrow("not from the authority");
+  await refusal({ url, tlsCert: forName.cert, tlsKey: forAddress.key }).toThrow("a certificate and its key");
 
   const byName = (address) => address.replace("127.0.0.1", "localhost");
   await connection({ url, tlsCa: forAddress.cert });
