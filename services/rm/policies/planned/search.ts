@@ -1,4 +1,5 @@
 /** Which node to make room on. */
+import { NOTHING } from "../../../../shared/protocol/resource.ts";
 import type { Cluster, Container, Node, Queue } from "../../policy.ts";
 import type { Asker } from "./asker.ts";
 import { type Candidate, inListOrder } from "./candidate.ts";
@@ -57,7 +58,7 @@ export class Search {
   /** Tries named hosts, the nodes of the candidates below `scope`, and `withRoom`, where only a maximum is in the way. */
   run(hosts: NamedHosts, scope: Queue, withRoom: Node | undefined): Solution | undefined {
     const { ask } = this.#asker;
-    if (this.#full && !this.#listForHeadroom()) return undefined;
+    if (this.#full && !this.#listForHeadroom(this.#full)) return undefined;
     if (ask.places.size > 0) this.#considerNamedHosts(hosts);
     if (this.#found === 0 && !onlyNamedHosts(ask, this.#cluster)) {
       // Under a maximum, the first take may be on another node.
@@ -78,15 +79,17 @@ export class Search {
 
   /**
    * Room under a maximum can be made on any node. The first few candidates below each full queue are enough. Returns
-   * false if the lowest has none.
+   * false if the lowest has none that could be the first to go.
    */
-  #listForHeadroom(): boolean {
+  #listForHeadroom(lowest: Queue): boolean {
     const { size } = this.#asker.ask;
+    // No take from outside a queue has any bearing on one within it.
+    if (!this.#donors.some(this.#asker, lowest, () => true, { size: NOTHING, firstTakesOnly: true }))
+      return false;
     const wanted = SPARE_CANDIDATES + size.memory / this.#cluster.scheduler.minAllocation.memory;
-    for (let full = this.#full; full?.parent; full = queueAtMaxLater(full.parent, size)) {
+    for (let full: Queue | undefined = lowest; full?.parent; full = queueAtMaxLater(full.parent, size)) {
       const enough = this.#forHeadroom.length + wanted;
       this.#donors.some(this.#asker, full, (candidate) => this.#forHeadroom.push(candidate) >= enough);
-      if (this.#forHeadroom.length === 0) return false;
     }
     return true;
   }

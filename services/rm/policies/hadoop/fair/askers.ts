@@ -1,8 +1,9 @@
+import { isRack } from "../../../../../shared/protocol/records.ts";
 import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { remove } from "../../../ledger/lists.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount } from "../../../policy.ts";
+import type { AppAccount, Ask } from "../../../policy.ts";
 import { byRank, Lineup, type Ranked } from "../../lineup.ts";
 import type { View } from "../views.ts";
 import { appRank } from "./order.ts";
@@ -20,7 +21,7 @@ export interface Kind {
   readonly size: Resource;
   /** It has an ask that is large enough to reserve a node. */
   readonly large: boolean;
-  /** It has an ask that names places, and so counts each offer that it declines, even of a full node. */
+  /** It has an ask that hopes for a nearer node, and so counts each offer that it declines, even of a full node. */
   readonly countsMisses: boolean;
 }
 
@@ -96,8 +97,16 @@ function kindOf({ asks, queue }: AppAccount, scheduler: SchedulerSettings): Kind
     am: asks.every(({ am }) => am),
     size,
     large: asks.some((ask) => isLarge(ask.size, queue, scheduler)),
-    countsMisses: delaysLocality(scheduler) && asks.some(({ places }) => places.size > 0),
+    countsMisses: delaysLocality(scheduler) && asks.some(hopesForNearer),
   };
+}
+
+/** One that takes only its hosts declines no node that it may use, and nor does one that has come to look anywhere. */
+function hopesForNearer({ places, reach, relaxed }: Ask): boolean {
+  if (places.size === 0 || reach === "any") return false;
+  if (relaxed) return true;
+  for (const [name, row] of places) if (row.relaxed && isRack(name)) return true;
+  return false;
 }
 
 function advance(cursor: Cursor, filter: Filter): Cursor {

@@ -23,6 +23,7 @@ export interface FairState {
   readonly earmarks: Earmarks;
   readonly children: ChildViews;
   readonly askers: AppViews<Askers>;
+  askChanged(ask: Ask): void;
 }
 
 /** Whether the maxima, and the leaf's limit on AMs, have room for such an ask. */
@@ -128,8 +129,11 @@ export class Assigner {
 
   private offerTo(ask: Ask): Locality | undefined {
     const { scheduler } = this.state.cluster;
-    this.restless ||= delaysLocality(scheduler) && ask.places.size > 0 && ask.reach !== "any";
-    return offer(ask, this.node, scheduler);
+    const hopeful = delaysLocality(scheduler) && ask.places.size > 0 && ask.reach !== "any";
+    const locality = offer(ask, this.node, scheduler);
+    this.restless ||= hopeful;
+    if (hopeful && ask.reach === "any") this.state.askChanged(ask);
+    return locality;
   }
 
   private allocate(ask: Ask, locality: Locality, hold?: Hold): Resource {

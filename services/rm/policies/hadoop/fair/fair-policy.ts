@@ -95,7 +95,7 @@ export class FairPolicy implements Policy, FairState {
     this.appetiteOf(account.queue.partition).leafChanged(account.queue);
   }
 
-  /** It may name places now. */
+  /** It may have begun to hope for a nearer node, or ceased to. */
   askChanged({ account }: Ask): void {
     if (account) this.accountChanged(account);
   }
