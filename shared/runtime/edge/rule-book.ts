@@ -32,7 +32,8 @@ const joins = ({ targets, peers }: Entry, target: Address, peer: Address) =>
 /** The rules in force, by target, so that a message meets only those that could concern it. */
 export class RuleBook {
   readonly #byTarget = new Map<Address, Entry[]>();
-  readonly #wild: Entry[] = [];
+  readonly #byPrefix = new Map<string, Entry[]>();
+  readonly #prefixLengths = new Set<number>();
 
   constructor(rules: readonly NetworkRule[]) {
     for (const [index, rule] of rules.entries()) {
@@ -43,23 +44,31 @@ export class RuleBook {
         targets,
         peers: rule.peers === "others" ? undefined : new Addresses(rule.peers),
       };
-      if (targets.prefixes.length > 0) this.#wild.push(entry);
-      else
-        for (const target of targets.exact)
-          this.#byTarget.set(target, appended(this.#byTarget.get(target), entry));
+      for (const target of targets.exact)
+        this.#byTarget.set(target, appended(this.#byTarget.get(target), entry));
+      for (const prefix of targets.prefixes) {
+        this.#byPrefix.set(prefix, appended(this.#byPrefix.get(prefix), entry));
+        this.#prefixLengths.add(prefix.length);
+      }
     }
   }
 
   /** Those that cover this direction of the link, in the order that they were given. */
   covering(from: Address, to: Address): NetworkRule[] {
-    const named = [...(this.#byTarget.get(from) ?? NONE), ...(this.#byTarget.get(to) ?? NONE)];
-    const entries =
-      named.length > 0
-        ? [...new Set([...named, ...this.#wild])].sort((a, b) => a.index - b.index)
-        : this.#wild;
+    const found = this.#targeting(from).concat(this.#targeting(to));
+    const entries = found.length > 1 ? [...new Set(found)].sort((a, b) => a.index - b.index) : found;
     const covers = (entry: Entry) =>
       (entry.rule.oneWay !== "in" && joins(entry, from, to)) ||
       (entry.rule.oneWay !== "out" && joins(entry, to, from));
     return entries.filter(covers).map(({ rule }) => rule);
+  }
+
+  #targeting(address: Address): Entry[] {
+    let entries: Entry[] = this.#byTarget.get(address) ?? NONE;
+    for (const length of this.#prefixLengths) {
+      const more = this.#byPrefix.get(address.slice(0, length));
+      if (more) entries = entries.concat(more);
+    }
+    return entries;
   }
 }

@@ -2,7 +2,7 @@
 import { isRack } from "../../../../shared/protocol/records.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { exceedsMax, hasOwnMax } from "../../limits.ts";
-import type { Ask, Cluster, Hold, Node, Queue } from "../../policy.ts";
+import type { Ask, Cluster, Hold, Node, Partition, Queue } from "../../policy.ts";
 
 export const isClaim = ({ kind }: Hold): boolean => kind === "claim";
 
@@ -71,6 +71,18 @@ export function onlyNamedHosts({ relaxed, places }: Ask, cluster: Cluster): bool
   if (relaxed) return false;
   for (const [name, row] of places) if (row.relaxed && !cluster.node(name)) return false;
   return true;
+}
+
+/** The nodes of the racks that the ask is bound to, unless they are more than so many. */
+export function fewRackNodes(ask: Ask, { racks }: Partition, most: number): Node[] | undefined {
+  if (ask.relaxed) return undefined;
+  const nodes: Node[] = [];
+  for (const [name, row] of ask.places) {
+    const rack = row.relaxed ? racks.get(name) : undefined;
+    if (rack && nodes.length + rack.size > most) return undefined;
+    nodes.push(...(rack ?? []));
+  }
+  return nodes;
 }
 
 export function namesHost({ places }: Ask): boolean {

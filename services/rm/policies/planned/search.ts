@@ -5,7 +5,7 @@ import type { Asker } from "./asker.ts";
 import { type Candidate, inListOrder } from "./candidate.ts";
 import type { Donors } from "./donors.ts";
 import type { NamedHosts } from "./named-hosts.ts";
-import { isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater } from "./room.ts";
+import { fewRackNodes, isFirm, mayClaim, onlyNamedHosts, queueAtMaxLater } from "./room.ts";
 import type { Site, Sites } from "./sites.ts";
 import { plainTakes, type Take, Taking } from "./taking.ts";
 
@@ -19,6 +19,10 @@ export interface Solution {
 const NODES_COMPARED = 8;
 /** Where few nodes fit, this many that do not, after one that does, end the search. */
 const MISSES_ALLOWED = 32;
+
+/** An ask that is bound to racks this small, and this small a part of the cluster, compares all their nodes. */
+const FEW_NODES = 128;
+const FEW_OF = 8;
 
 const SPARE_CANDIDATES = 16;
 
@@ -61,9 +65,12 @@ export class Search {
     if (this.#full && !this.#listForHeadroom(this.#full)) return undefined;
     if (ask.places.size > 0) this.#considerNamedHosts(hosts);
     if (this.#found === 0 && !onlyNamedHosts(ask, this.#cluster)) {
+      const { partition } = this.#asker.account.queue;
+      const few = fewRackNodes(ask, partition, Math.min(FEW_NODES, partition.nodes.size / FEW_OF));
       // Under a maximum, the first take may be on another node.
       const sieve = { size: ask.size, firstTakesOnly: !this.#full };
-      this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), sieve);
+      if (few) for (const node of few) this.#consider(node);
+      else this.#donors.some(this.#asker, scope, (candidate) => this.#endsAt(candidate), sieve);
       if (withRoom) this.#consider(withRoom);
     }
     this.#turnToAms();

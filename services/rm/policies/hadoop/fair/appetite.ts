@@ -66,10 +66,11 @@ export class Appetite {
     // Without a share, the room for AMs follows the whole cluster's use, and not the leaf's.
     const amRoomMb = queueShare(leaf).memory > 0 ? amAllowance(leaf).memory - leaf.amUsed.memory : Infinity;
     const allowed = ({ am, size }: Kind) => !am || size.memory <= amRoomMb;
-    const reservers = askers.inOrder(
+    const mayReserve = askers.firstResult(
       (kind, account) => allowed(kind) && kind.large && this.state.starvation.anyStarvedFrom(account),
+      (account) => mayHaveQuota(account, scheduler),
     );
-    for (const account of reservers) if (mayHaveQuota(account, scheduler)) return ANY_NODE;
+    if (mayReserve) return ANY_NODE;
     let least = NO_NODE;
     for (const kind of askers.groups) if (allowed(kind)) least = smaller(least, kind.size);
     return least;

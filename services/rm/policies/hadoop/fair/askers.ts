@@ -1,3 +1,4 @@
+import { appended, NONE } from "../../../../../shared/protocol/lists.ts";
 import { isRack } from "../../../../../shared/protocol/records.ts";
 import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
@@ -21,6 +22,8 @@ export interface Kind {
   readonly size: Resource;
   /** It has an ask that is large enough to reserve a node. */
   readonly large: boolean;
+  /** It takes only the places that it names. */
+  readonly bound: boolean;
   /** It has an ask that hopes for a nearer node, and so counts each offer that it declines, even of a full node. */
   readonly countsMisses: boolean;
 }
@@ -56,13 +59,22 @@ export class Askers implements View<AppAccount> {
     for (const account of accounts) this.update(account);
   }
 
-  /** In the leaf's order. */
-  *inOrder(filter: Filter): Generator<AppAccount> {
-    const cursors = this.groups.map((group) => advance({ group, index: -1, head: undefined }, filter));
-    for (let first = firstOf(cursors); first?.head; first = firstOf(cursors)) {
-      yield first.head.item;
-      advance(first, filter);
+  /** Tries apps in the leaf's order. Most leaves that are walked have none that passes the filter. */
+  firstResult<Result>(
+    filter: Filter,
+    attempt: (account: AppAccount) => Result | undefined,
+  ): Result | undefined {
+    let cursors: Cursor[] = NONE;
+    for (const group of this.groups) {
+      const head = passing(group, 0, filter);
+      if (head) cursors = appended(cursors, { group, index: 0, head });
     }
+    for (let first = firstOf(cursors); first?.head; first = firstOf(cursors)) {
+      const result = attempt(first.head.item);
+      if (result) return result;
+      first.head = passing(first.group, ++first.index, filter);
+    }
+    return undefined;
   }
 
   private update(account: AppAccount): void {
@@ -77,16 +89,23 @@ export class Askers implements View<AppAccount> {
     if (before?.apps.entries.length === 0) remove(this.groups, before);
   }
 
-  private groupFor({ am, size, large, countsMisses }: Kind): Group {
-    for (const group of this.groups) {
-      const sameSize = group.size.memory === size.memory && group.size.vcores === size.vcores;
-      if (sameSize && group.am === am && group.large === large && group.countsMisses === countsMisses)
-        return group;
-    }
-    const group = { am, size, large, countsMisses, apps: new Lineup(appRank) };
+  private groupFor(kind: Kind): Group {
+    for (const group of this.groups) if (alike(group, kind)) return group;
+    const group = { ...kind, apps: new Lineup(appRank) };
     this.groups.push(group);
     return group;
   }
+}
+
+function alike(a: Kind, b: Kind): boolean {
+  const sameSize = a.size.memory === b.size.memory && a.size.vcores === b.size.vcores;
+  return (
+    sameSize &&
+    a.am === b.am &&
+    a.large === b.large &&
+    a.bound === b.bound &&
+    a.countsMisses === b.countsMisses
+  );
 }
 
 function kindOf({ asks, queue }: AppAccount, scheduler: SchedulerSettings): Kind | undefined {
@@ -97,6 +116,7 @@ function kindOf({ asks, queue }: AppAccount, scheduler: SchedulerSettings): Kind
     am: asks.every(({ am }) => am),
     size,
     large: asks.some((ask) => isLarge(ask.size, queue, scheduler)),
+    bound: !asks.some(({ relaxed }) => relaxed),
     countsMisses: delaysLocality(scheduler) && asks.some(hopesForNearer),
   };
 }
@@ -109,10 +129,9 @@ function hopesForNearer({ places, reach, relaxed }: Ask): boolean {
   return false;
 }
 
-function advance(cursor: Cursor, filter: Filter): Cursor {
-  const next = cursor.group.apps.entries[++cursor.index];
-  cursor.head = next && filter(cursor.group, next.item) ? next : undefined;
-  return cursor;
+function passing(group: Group, index: number, filter: Filter): Ranked<AppAccount> | undefined {
+  const entry = group.apps.entries[index];
+  return entry && filter(group, entry.item) ? entry : undefined;
 }
 
 function firstOf(cursors: readonly Cursor[]): Cursor | undefined {

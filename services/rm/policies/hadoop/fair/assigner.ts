@@ -76,22 +76,19 @@ export class Assigner {
   }
 
   private toChildren(parent: Queue): Assignment {
-    for (const child of this.state.children.of(parent)) {
-      const assignment = this.toQueue(child);
+    for (const { item } of this.state.children.of(parent).entries) {
+      const assignment = this.toQueue(item);
       if (assignment) return assignment;
     }
     return undefined;
   }
 
   private toLeaf(leaf: Queue): Assignment {
-    const { askers, demands } = this.state;
-    for (const account of askers.of(leaf).inOrder((kind, one) => this.mayMatter(kind, one))) {
-      if (!account.reaches(this.node) || demands.seemsMet(account)) continue;
-      const assignment = this.toApp(account);
-      if (assignment) return assignment;
-    }
-    return undefined;
+    return this.state.askers.of(leaf).firstResult(this.mayMatter, this.toAsker);
   }
+
+  private readonly toAsker = (account: AppAccount): Assignment =>
+    account.reaches(this.node) && !this.state.demands.seemsMet(account) ? this.toApp(account) : undefined;
 
   /** The first ask that accepts the node has the app's only chance at it, whether or not it fits. */
   toApp(account: AppAccount): Assignment {
@@ -119,13 +116,14 @@ export class Assigner {
   }
 
   /** False if neither this app nor a later one could use the node for such an ask, reserve it, or count a miss. */
-  private mayMatter(kind: Kind, account: AppAccount): boolean {
+  private readonly mayMatter = (kind: Kind, account: AppAccount): boolean => {
+    if (kind.bound && !account.queue.bound?.anyNames(this.node)) return false;
     const hopeful =
       fits(kind.size, this.node.free) ||
       kind.countsMisses ||
       (kind.large && this.state.starvation.anyStarvedFrom(account));
     return hopeful && withinLimits(kind, account.queue);
-  }
+  };
 
   private offerTo(ask: Ask): Locality | undefined {
     const { scheduler } = this.state.cluster;
