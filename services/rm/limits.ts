@@ -28,6 +28,11 @@ export function hasOwnMax({ max, partition }: Queue): boolean {
   return max.memory < partition.total.memory || max.vcores < partition.total.vcores;
 }
 
+/** Whether it has such a maximum, or a queue above it has. */
+export function isCapped(queue: Queue): boolean {
+  return !!queue.parent && (hasOwnMax(queue) || isCapped(queue.parent));
+}
+
 /** The most that the queue could use now, given its maximum and what the other queues use. */
 export function currentLimit(queue: Queue, minAllocation: Resource): Resource {
   const { parent } = queue;

@@ -3,6 +3,7 @@ import { NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { QueueSpec } from "../../../shared/scenario/model.ts";
 import type { App } from "../apps/app.ts";
 import { type Ask, inAskOrder } from "./ask.ts";
+import { AskSizes } from "./ask-sizes.ts";
 import { BoundAsks } from "./bound-asks.ts";
 import type { Container } from "./container.ts";
 import type { Node } from "./node.ts";
@@ -94,6 +95,8 @@ export class Queue extends Account {
   penaltyUntilMs = 0;
   /** A leaf's limit on each user, once worked out. A change in use, holds or asks drops it. */
   userLimit: { readonly sharesVersion: number; readonly limit: Resource } | undefined;
+  /** Kept only once it has been asked for. */
+  #askSizes: AskSizes | undefined;
 
   constructor(partition: Partition, spec: QueueSpec, parent: Queue | undefined) {
     super(parent);
@@ -104,6 +107,20 @@ export class Queue extends Account {
 
   get path(): string {
     return this.spec.path;
+  }
+
+  /** None of a leaf's asks is smaller, in either resource. */
+  get leastAsk(): Resource {
+    if (!this.#askSizes) {
+      this.#askSizes = new AskSizes();
+      for (const { asks } of this.askers) for (const { size } of asks) this.#askSizes.change(size, 1);
+    }
+    return this.#askSizes.least;
+  }
+
+  countAsk(size: Resource, sign: 1 | -1): void {
+    this.#askSizes?.change(size, sign);
+    this.partition.askSizes.change(size, sign);
   }
 }
 

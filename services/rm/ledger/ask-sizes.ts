@@ -15,7 +15,7 @@ class Least {
   }
 }
 
-/** The sizes of a partition's asks. */
+/** The sizes of a partition's asks, or a leaf's. */
 export class AskSizes {
   count = 0;
   readonly #memory = new Least();
@@ -25,6 +25,11 @@ export class AskSizes {
     this.count += sign;
     this.#memory.change(memory, sign);
     this.#vcores.change(vcores, sign);
+  }
+
+  /** None is smaller, in either resource. */
+  get least(): Resource {
+    return { memory: this.#memory.value, vcores: this.#vcores.value };
   }
 
   /** False only if none of them fits. */

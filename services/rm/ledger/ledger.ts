@@ -127,7 +127,7 @@ export class Ledger {
     ask.account = account;
     account.post("pending", ask.size, ask.count);
     ask.postIfBound(1);
-    account.queue.partition.askSizes.change(ask.size, 1);
+    account.queue.countAsk(ask.size, 1);
     this.watcher?.(account);
     if (account.asks.length === 0) insertSorted(account.queue.askers, account, inLeafOrder);
     insertSorted(account.asks, ask, inAskOrder);
@@ -137,7 +137,7 @@ export class Ledger {
     remove(account.asks, ask);
     if (account.asks.length === 0) remove(account.queue.askers, account);
     ask.postIfBound(-1);
-    account.queue.partition.askSizes.change(ask.size, -1);
+    account.queue.countAsk(ask.size, -1);
     ask.account = undefined;
   }
 

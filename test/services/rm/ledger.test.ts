@@ -15,6 +15,10 @@ function keptAndFresh({ scheduler, partitions }, { propagatesMinimums, exceedsMa
     const mayFit = (memory) => askSizes.mayFit({ memory, vcores: Infinity });
     kept.push([askSizes.count, mayFit(leastMb), mayFit(leastMb - 1)]);
     fresh.push([asks.length, asks.length > 0, false]);
+    for (const { askers, leastAsk } of queues.values()) {
+      kept.push(leastAsk.memory);
+      fresh.push(Math.min(...askers.flatMap((account) => account.asks.map(({ size }) => size.memory))));
+    }
     kept.push([...racks].flatMap(([rack, inRack]) => [...inRack].map(({ id }) => rack + id)).sort());
     fresh.push([...nodes].map(({ rack, id }) => rack + id).sort());
     const waits = asks.flatMap(({ holds }) => holds.filter(({ kind }) => kind === "wait"));

@@ -3,7 +3,7 @@ import { labelProblem } from "../../apps/sizes.ts";
 import { HeldBack } from "../../held-back.ts";
 import { type Account, AppAccount, User } from "../../ledger/account.ts";
 import { fits } from "../../ledger/tally.ts";
-import { appLimitOn, queueAtMax } from "../../limits.ts";
+import { appLimitOn, isCapped, queueAtMax } from "../../limits.ts";
 import { offer } from "../../locality.ts";
 import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
 import { rivalBranches, withinGuarantee } from "./asker.ts";
@@ -113,7 +113,7 @@ export class Pass {
   /** Whether no ask of the queue could use this node now. */
   #shutOut(queue: Queue): boolean {
     const { minAllocation } = this.#cluster.scheduler;
-    if (!queue.reaches(this.#node) || queueAtMax(queue, minAllocation)) return true;
+    if (!queue.reaches(this.#node) || this.#isFull(queue)) return true;
     if (this.#heldBack?.fill(queue)) return true;
     const [first] = this.#gatherers;
     if (!first || !queue.spec.leaf) return false;
@@ -123,6 +123,12 @@ export class Pass {
     let branch = queue;
     while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;
     return !withinGuarantee(branch, minAllocation);
+  }
+
+  /** Whether the maxima leave no room for any ask of the queue. */
+  #isFull(queue: Queue): boolean {
+    if (!isCapped(queue)) return false;
+    return !!queueAtMax(queue, queue.spec.leaf ? queue.leastAsk : this.#cluster.scheduler.minAllocation);
   }
 
   /** On a full cluster, hundreds of apps can be ahead of the one that waits here. This is far quicker than their turns. */

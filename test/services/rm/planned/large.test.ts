@@ -3,6 +3,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Ledger } from "../../../../services/rm/ledger/ledger.ts";
 import { Asker } from "../../../../services/rm/policies/planned/asker.ts";
 import { Sites } from "../../../../services/rm/policies/planned/sites.ts";
+import { AppTurns } from "../../../../services/rm/policies/planned/turns.ts";
 import { GB, RmRig, row, size } from "../../../support/rm-rig.ts";
 import { simulate } from "../../../support/sim.ts";
 
@@ -117,4 +118,59 @@ test("a user's apps of a higher priority than the asker's are ruled out together
   });
   expect(warned).toBe(50);
   expect(calls).toBeLessThan(20 * warned);
+});
+
+test("nor for one whose apps are level, however much the other queues have to give", async () => {
+  const apps = [
+    { queue: "a", count: 4 },
+    { queue: "other", at: "5s" },
+  ];
+  const queues = { a: { capacity: 5, max: "10%" }, idle: { capacity: 60 }, other: { capacity: 35 } };
+  const more = { scheduler: { queues }, preemption: { withinQueue: true, balanceAfter: "5s" } };
+  expect(await callsOnFullCluster(Sites.prototype, "of", apps, more)).toMatchObject({ calls: 0, warned: 0 });
+});
+
+test("an ask that is bound to a small rack looks at no other node, and takes the cheapest there", async () => {
+  const sites = vi.spyOn(Sites.prototype, "of");
+  onTestFinished(() => sites.mockRestore());
+  const app = (queue, at, count, more) => ({
+    queue,
+    at,
+    am: { unmanaged: true },
+    tasks: { count, duration: "1h", ...more },
+  });
+  const { events } = await simulate({
+    until: "30s",
+    cluster: {
+      nodes: [
+        { count: 10, memory: "2GB", rack: "near" },
+        { count: 90, memory: "2GB", rack: "far" },
+      ],
+    },
+    scheduler: { queues: { a: {}, b: {} } },
+    apps: [
+      app("a", "0s", 20, { require: "/near" }),
+      app("a", "10s", 180),
+      app("b", "20s", 1, { require: "/near" }),
+    ],
+  });
+  const onRack = events.filter(({ to, node }) => to === "ALLOCATED" && Number(node.slice(1)) <= 10);
+  const warned = events.filter(({ type }) => type === "notice").map(({ container }) => container);
+  expect(warned).toEqual([onRack[19].container]);
+  expect(new Set(sites.mock.calls.map(([node]) => node.rack))).toEqual(new Set(["/near"]));
+});
+
+test("no app has a turn on idle nodes while its leaf's maximum leaves less than the smallest ask", async () => {
+  const turns = vi.spyOn(AppTurns.prototype, "next");
+  onTestFinished(() => turns.mockRestore());
+  const { summary } = await simulate({
+    until: "1m",
+    cluster: { nodes: "20x10GB" },
+    scheduler: { queues: { a: { max: "10%" }, idle: {} } },
+    apps: [
+      { queue: "a", count: 200, am: { unmanaged: true }, tasks: { count: 2, memory: "3GB", duration: "5s" } },
+    ],
+  });
+  expect(summary.containers.granted).toBeGreaterThan(50);
+  expect(turns.mock.calls.length).toBeLessThan(5 * summary.containers.granted);
 });
