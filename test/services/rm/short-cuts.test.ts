@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { HeldBack } from "../../../services/rm/held-back.ts";
 import { Account, AppAccount } from "../../../services/rm/ledger/account.ts";
 import { Ask } from "../../../services/rm/ledger/ask.ts";
+import { Askers } from "../../../services/rm/policies/hadoop/fair/askers.ts";
 import { POLICIES_AND_SCHEDULERS, simulate } from "../../support/sim.ts";
 import { growthOf, patched } from "../../support/work.ts";
 
@@ -93,14 +94,39 @@ describe.each(["planned", "hadoop"])("under %s, users at their limit", (policy) 
   });
 });
 
-test("under hadoop, the fair scheduler's locality delay offers no full node to asks that name no place", async () => {
-  const backlog = (scale) => ({
+describe("under hadoop, the fair scheduler's locality delay", () => {
+  const scheduler = { type: "fair", fair: { nodeLocalityThreshold: 0.5, rackLocalityThreshold: 0.5 } };
+
+  const backlog = (scale, tasks) => ({
     policy: "hadoop",
     cluster: { nodes: `${10 * scale}x8GB` },
-    scheduler: { type: "fair", fair: { nodeLocalityThreshold: 0.5, rackLocalityThreshold: 0.5 } },
-    apps: { count: 20 * scale, am: { unmanaged: true }, tasks: { count: 10, duration: "20s" } },
+    scheduler,
+    apps: { count: 20 * scale, am: { unmanaged: true }, tasks: { count: 10, duration: "20s", ...tasks } },
   });
-  expect(await growthOf(Ask.prototype, "localityOn", backlog)).toBeLessThan(6);
+
+  test("offers no full node to asks that name no place", async () => {
+    expect(await growthOf(Ask.prototype, "localityOn", backlog)).toBeLessThan(6);
+  });
+
+  test("nor to those that have come to look anywhere, however long they wait", async () => {
+    const longer = (scale) => backlog(1, { prefer: "n1", duration: `${2 * scale}m` });
+    expect(await growthOf(Ask.prototype, "localityOn", longer)).toBeLessThan(1.5);
+  });
+
+  test("gives the same log if every app is offered every node", async () => {
+    const cluster = { nodes: ["r1", "r2"].map((rack) => ({ count: 2, memory: "8GB", rack })) };
+    const neverSkipped = (groupFor) =>
+      function (kind) {
+        return groupFor.call(this, { ...kind, bound: false, countsMisses: true });
+      };
+    const property = fc.asyncProperty(fc.array(app, { minLength: 2, maxLength: 6 }), async (apps) => {
+      const queues = { a: {}, b: {} };
+      const scenario = { policy: "hadoop", scheduler: { ...scheduler, queues }, cluster, apps, until: "3m" };
+      const plain = await patched(Askers.prototype, "groupFor", neverSkipped, scenario);
+      expect(JSON.stringify((await simulate(scenario)).events)).toBe(JSON.stringify(plain.events));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 25 });
+  });
 });
 
 const leavingRoom = (nodes, ...more) => ({
