@@ -97,20 +97,24 @@ describe.each(["planned", "hadoop"])("under %s, users at their limit", (policy) 
 describe("under hadoop, the fair scheduler's locality delay", () => {
   const scheduler = { type: "fair", fair: { nodeLocalityThreshold: 0.5, rackLocalityThreshold: 0.5 } };
 
-  const backlog = (scale, tasks) => ({
+  const backlog = (nodes, apps, tasks) => ({
     policy: "hadoop",
-    cluster: { nodes: `${10 * scale}x8GB` },
+    cluster: { nodes: `${nodes}x8GB` },
     scheduler,
-    apps: { count: 20 * scale, am: { unmanaged: true }, tasks: { count: 10, duration: "20s", ...tasks } },
+    apps: { count: apps, am: { unmanaged: true }, tasks: { count: 10, duration: "20s", ...tasks } },
   });
 
   test("offers no full node to asks that name no place", async () => {
-    expect(await growthOf(Ask.prototype, "localityOn", backlog)).toBeLessThan(6);
+    const larger = (scale) => backlog(10 * scale, 20 * scale);
+    expect(await growthOf(Ask.prototype, "localityOn", larger)).toBeLessThan(6);
   });
 
-  test("nor to those that have come to look anywhere, however long they wait", async () => {
-    const longer = (scale) => backlog(1, { prefer: "n1", duration: `${2 * scale}m` });
-    expect(await growthOf(Ask.prototype, "localityOn", longer)).toBeLessThan(1.5);
+  test("nor to those that have come to look anywhere, however long the backlog", async () => {
+    const longer = (scale) => ({
+      ...backlog(10, 40 * scale, { prefer: "n1" }),
+      cluster: { nodes: [{ count: 1, memory: "1GB", rack: "apart" }, "10x8GB"] },
+    });
+    expect(await growthOf(Ask.prototype, "localityOn", longer)).toBeLessThan(6);
   });
 
   test("gives the same log if every app is offered every node", async () => {
