@@ -96,7 +96,8 @@ export const ODD_WORKLOADS = {
   }),
   "Tasks that require racks": (scale) => ({
     cluster: { nodes: range(20 * scale, (rack) => ({ count: 20, rack: `r${rack}`, memory: "16GB" })) },
-    scheduler: TWO_QUEUES,
+    // With any delay, Hadoop's capacity scheduler never places them.
+    scheduler: { ...TWO_QUEUES, capacity: { nodeLocalityDelay: 0 } },
     apps: range(40 * scale, (app) => ({
       queue: app % 2 ? "b" : "a",
       at: `${(app % 2) * 20}s`,

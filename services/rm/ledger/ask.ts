@@ -55,6 +55,12 @@ export class Ask {
     this.am = key === AM_ASK;
   }
 
+  /** Whether it still wants a container on some host. */
+  get namesHost(): boolean {
+    for (const [name, row] of this.places) if (row.count > 0 && !isRack(name)) return true;
+    return false;
+  }
+
   /** How near the node is to what was asked for, or undefined if the ask may not use it. */
   localityOn(node: Node): Locality | undefined {
     const { blacklist } = this.attempt;

@@ -29,6 +29,11 @@ export class BoundAsks {
     return this.#byPlace.has(id) || this.#byPlace.has(rack);
   }
 
+  /** One that names both its host and its rack counts twice. */
+  countNaming({ id, rack }: Node): number {
+    return (this.#byPlace.get(id)?.size ?? 0) + (this.#byPlace.get(rack)?.size ?? 0);
+  }
+
   /** In no order. */
   naming({ id, rack }: Node): Ask[] {
     return [...new Set([...(this.#byPlace.get(id) ?? []), ...(this.#byPlace.get(rack) ?? [])])];

@@ -37,6 +37,16 @@ export class Lineup<Item> {
     for (const { item } of this.entries) yield item;
   }
 
+  /** The entries of those of the items that are here, in order. */
+  among(items: Iterable<Item>): Ranked<Item>[] {
+    const entries: Ranked<Item>[] = [];
+    for (const item of items) {
+      const entry = this.byItem.get(item);
+      if (entry) entries.push(entry);
+    }
+    return entries.sort(byRank);
+  }
+
   update(item: Item): void {
     const rank = this.rankOf(item);
     if (!rank) {

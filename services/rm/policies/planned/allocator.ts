@@ -9,7 +9,7 @@ import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts"
 import { rivalBranches, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { anyWithinFrom, type Order } from "./order.ts";
-import { isBelow, isClaim, isFirm, namesHost, stands, take } from "./room.ts";
+import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
 import { noteRoom, poorerWait, waitOn, waitsCanRest, wantsAnotherWait } from "./waits.ts";
 
@@ -177,7 +177,7 @@ export class Pass {
       return;
     }
     // An ask that has waited here for a whole heartbeat has been offered every other node.
-    const hopesNoMore = wait || (nearest === "rack" && !namesHost(ask));
+    const hopesNoMore = wait || (nearest === "rack" && !ask.namesHost);
     const locality = hopesNoMore ? nearest : offer(ask, node, cluster.scheduler);
     if (locality) {
       this.#grant(ask, wait, locality);

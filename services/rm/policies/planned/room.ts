@@ -1,5 +1,4 @@
 /** What a node, and the maxima above a leaf, will have room for. */
-import { isRack } from "../../../../shared/protocol/records.ts";
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import { exceedsMax, hasOwnMax } from "../../limits.ts";
 import type { Ask, Cluster, Hold, Node, Partition, Queue } from "../../policy.ts";
@@ -83,11 +82,6 @@ export function fewRackNodes(ask: Ask, { racks }: Partition, most: number): Node
     nodes.push(...(rack ?? []));
   }
   return nodes;
-}
-
-export function namesHost({ places }: Ask): boolean {
-  for (const [name, row] of places) if (row.count > 0 && !isRack(name)) return true;
-  return false;
 }
 
 /** Whether a further claim on the node could be used. */

@@ -11,6 +11,7 @@ import type {
   Partition,
   Policy,
   Queue,
+  Waits,
 } from "../../../policy.ts";
 import { ChildViews } from "../views.ts";
 import { AmLimits } from "./am-limits.ts";
@@ -68,6 +69,14 @@ export class CapacityPolicy implements Policy, Allocator {
 
   amLimit(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
     return this.amLimits.on(app, leaf, admitted);
+  }
+
+  /** An ask for racks alone never outlasts the delay. Its nodes fall quiet, so no offer shows that. */
+  waitsIn(queue: Queue): Waits {
+    const delays = this.cluster.scheduler.capacity.nodeLocalityDelay > 0;
+    const obstacleOf = ({ asks: [ask], app }: AppAccount): Blocker | undefined =>
+      delays && ask && !ask.relaxed && !ask.namesHost ? { reason: "locality", queue } : app.explanation;
+    return { accounts: queue.askers, obstacleOf };
   }
 
   accountChanged(account: AppAccount): void {

@@ -4,7 +4,7 @@ import { type Resource, smaller } from "../../../../../shared/protocol/resource.
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { remove } from "../../../ledger/lists.ts";
 import { fits } from "../../../ledger/tally.ts";
-import type { AppAccount, Ask } from "../../../policy.ts";
+import type { AppAccount, Ask, Node } from "../../../policy.ts";
 import { byRank, Lineup, type Ranked } from "../../lineup.ts";
 import type { View } from "../views.ts";
 import { appRank } from "./order.ts";
@@ -34,9 +34,12 @@ export interface Group extends Kind {
 
 interface Cursor {
   readonly group: Group;
+  readonly entries: readonly Ranked<AppAccount>[];
   index: number;
   head: Ranked<AppAccount> | undefined;
 }
+
+const FEW_OF = 2;
 
 /** Once it is false for one app, the later apps of its kind are left out too. */
 type Filter = (kind: Kind, account: AppAccount) => boolean;
@@ -59,20 +62,23 @@ export class Askers implements View<AppAccount> {
     for (const account of accounts) this.update(account);
   }
 
-  /** Tries apps in the leaf's order. Most leaves that are walked have none that passes the filter. */
+  /** Tries apps in the leaf's order. Given a node, it may leave out those that are bound to others. */
   firstResult<Result>(
     filter: Filter,
     attempt: (account: AppAccount) => Result | undefined,
+    node?: Node,
   ): Result | undefined {
     let cursors: Cursor[] = NONE;
     for (const group of this.groups) {
-      const head = passing(group, 0, filter);
-      if (head) cursors = appended(cursors, { group, index: 0, head });
+      if (!passing(group, group.apps.entries[0], filter)) continue;
+      const entries = node && group.bound ? entriesFor(node, group) : group.apps.entries;
+      const head = entries[0] === group.apps.entries[0] ? entries[0] : passing(group, entries[0], filter);
+      if (head) cursors = appended(cursors, { group, entries, index: 0, head });
     }
     for (let first = firstOf(cursors); first?.head; first = firstOf(cursors)) {
       const result = attempt(first.head.item);
       if (result) return result;
-      first.head = passing(first.group, ++first.index, filter);
+      first.head = passing(first.group, first.entries[++first.index], filter);
     }
     return undefined;
   }
@@ -129,9 +135,17 @@ function hopesForNearer({ places, reach, relaxed }: Ask): boolean {
   return false;
 }
 
-function passing(group: Group, index: number, filter: Filter): Ranked<AppAccount> | undefined {
-  const entry = group.apps.entries[index];
+function passing(group: Group, entry: Ranked<AppAccount> | undefined, filter: Filter) {
   return entry && filter(group, entry.item) ? entry : undefined;
+}
+
+/** Where few of a bound group's apps name the node, sorting those is quicker than passing over the rest. */
+function entriesFor(node: Node, { apps }: Group): readonly Ranked<AppAccount>[] {
+  const bound = apps.entries[0]?.item.queue.bound;
+  const naming = bound?.countNaming(node);
+  if (!bound || !naming) return NONE;
+  if (naming * FEW_OF > apps.entries.length) return apps.entries;
+  return apps.among(new Set(bound.naming(node).map(({ account }) => account as AppAccount)));
 }
 
 function firstOf(cursors: readonly Cursor[]): Cursor | undefined {

@@ -84,7 +84,7 @@ export class Assigner {
   }
 
   private toLeaf(leaf: Queue): Assignment {
-    return this.state.askers.of(leaf).firstResult(this.mayMatter, this.toAsker);
+    return this.state.askers.of(leaf).firstResult(this.mayMatter, this.toAsker, this.node);
   }
 
   private readonly toAsker = (account: AppAccount): Assignment =>
@@ -117,7 +117,6 @@ export class Assigner {
 
   /** False if neither this app nor a later one could use the node for such an ask, reserve it, or count a miss. */
   private readonly mayMatter = (kind: Kind, account: AppAccount): boolean => {
-    if (kind.bound && !account.queue.bound?.anyNames(this.node)) return false;
     const hopeful =
       fits(kind.size, this.node.free) ||
       kind.countsMisses ||
