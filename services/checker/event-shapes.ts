@@ -32,7 +32,7 @@ const FIELDS: Partial<Record<Event["type"], z.ZodRawShape>> = {
     limitMb: number.nullish(),
     limitVcores: number.optional(),
   },
-  hold: { kind: text, state: text, app: text, node: text },
+  hold: { hold: number, kind: text, state: text, app: text, node: text },
   container: { ...placed, am: z.boolean(), from: state, to: state, exit: number.optional() },
   notice,
   observed: notice,

@@ -34,6 +34,7 @@ import {
   noticeGivesGrace,
   noticeIsNews,
   noticeStands,
+  reassignmentHasClaim,
   victimIsPreemptable,
 } from "./rules/notices.ts";
 
@@ -55,6 +56,7 @@ export function observeRm(books: Books, event: Event): void {
     }
     case "hold":
       if (event.kind === "reservation") observeReservation(books, event);
+      else if (event.kind === "claim") observeClaim(books, event);
       break;
     case "notice":
     case "observed":
@@ -130,6 +132,12 @@ function observeReservation(books: Books, event: HoldEvent): void {
   else books.reservations.delete(node);
 }
 
+function observeClaim({ claims }: Books, { hold, state, node, app }: HoldEvent): void {
+  const onNode = claims.get(node) ?? new Map<number, string>();
+  if (state === "placed") claims.set(node, onNode.set(hold, app));
+  else if (onNode.delete(hold) && onNode.size === 0) claims.delete(node);
+}
+
 function observeNotice(books: Books, notice: NoticeEvent & Stamp): void {
   const container = books.containers.get(notice.container);
   if (notice.type === "notice") {
@@ -145,7 +153,10 @@ function observeNoticeChange(books: Books, event: CancelEvent | ReassignEvent): 
   noticeStands(books, container, event);
   if (!container) return;
   if (event.type === "cancel") cancel(books, container);
-  else reassign(books, container, event);
+  else {
+    reassignmentHasClaim(books, container, event);
+    reassign(books, container, event);
+  }
 }
 
 function observeApp(books: Books, event: AppEvent): void {

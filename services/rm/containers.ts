@@ -21,6 +21,9 @@ type Logged = Pick<Container, "id" | "state" | "app" | "size" | "am" | "source">
 
 const SERIALS_PER_EPOCH = 2 ** 40;
 
+/** How a victim ends, if its AM does not release it. */
+const TAKEN: readonly number[] = [ExitStatus.PREEMPTED, ExitStatus.KILLED_BY_APPMASTER];
+
 /** Every step of every container's life at the RM. All endings pass through `end`, and the first is final. */
 export class Containers {
   readonly #rm: ActiveRm;
@@ -122,8 +125,7 @@ export class Containers {
   end(container: Container, ending: Ending, exitStatus: number, diagnostics: string): void {
     const { ledger, notices, attempts, scheduling } = this.#rm;
     const { id: containerId, app, node, state: before, notice } = container;
-    if (notice && (ending === "RELEASED" || exitStatus === ExitStatus.KILLED_BY_APPMASTER))
-      notices.nameHeir(container);
+    if (notice && (ending === "RELEASED" || TAKEN.includes(exitStatus))) notices.logClaimant(container);
     if (!this.#step(container, ending, exitStatus)) return;
     const status: ContainerStatus = { containerId, state: "COMPLETE", exitStatus, diagnostics };
     container.status = status;

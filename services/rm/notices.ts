@@ -51,15 +51,11 @@ export class Notices {
     this.#rm.context.emit({ type: "cancel", container: id, reason: notice.reason, for: notice.for?.path });
   }
 
-  /** For one that is about to go. Its AM is never told whom a notice is for, so only the log hears of this. */
-  nameHeir(container: Container): void {
-    const { ledger, scheduling, context } = this.#rm;
-    const { notice, id, node } = container;
-    if (!isPolicyNotice(notice)) return;
-    const heir = scheduling.policy.heirOf?.(container);
-    if (!heir) return;
-    container.notice = { ...notice, for: ledger.queue(heir.queue, node.partition.label), forApp: heir };
-    context.emit({ type: "reassign", container: id, for: heir.queue, forApp: heir.id });
+  /** For a victim that is about to go. */
+  logClaimant(container: Container): void {
+    const app = isPolicyNotice(container.notice) && this.#rm.scheduling.policy.claimantOf?.(container);
+    if (app)
+      this.#rm.context.emit({ type: "reassign", container: container.id, for: app.queue, forApp: app.id });
   }
 
   /** Lifts the notice without a word. */
@@ -74,8 +70,7 @@ export class Notices {
   kill(container: Container): boolean {
     const { notice } = container;
     if (!notice || this.#rm.context.now() < notice.deadlineMs) return false;
-    this.nameHeir(container);
-    const purpose = container.notice?.for ? ` for ${container.notice.for.path}` : "";
+    const purpose = notice.for ? ` for ${notice.for.path}` : "";
     this.#rm.containers.kill(container, ExitStatus.PREEMPTED, `Preempted${purpose} (${notice.reason})`);
     return true;
   }

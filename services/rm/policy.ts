@@ -35,8 +35,8 @@ export interface Policy extends ShareRules {
   askChanged?(ask: Ask): void;
   /** The account has opened or closed, or its figures are changing. Note it, and read it later. */
   accountChanged?(account: AppAccount): void;
-  /** Asked as a warned container is about to go: whom its room now serves, if not the app that the notice names. */
-  heirOf?(container: Container): App | undefined;
+  /** Asked as a victim goes: another app than its notice names, if that one's claim on the node will get the room. */
+  claimantOf?(container: Container): App | undefined;
   /** The container has left its app's account, and was under this notice. */
   ended?(container: Container, notice: Notice | undefined): void;
   /** The RM has dropped a hold, because its attempt ended, its ask changed size, or its node left or shrank. */

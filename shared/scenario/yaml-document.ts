@@ -50,7 +50,7 @@ const VALUE_STARTS = new Set<CST.TokenType>([
 export function composeYaml(text: string, where: Where, lines?: LineCounter): Document.Parsed {
   // A value takes two characters at least, so most files need no count.
   if (text.length > 2 * LIMITS.values.most) countValues(text, where);
-  if (text.includes("*")) countCopies(text, where);
+  if (text.includes("&") && text.includes("*")) countCopies(text, where);
   const [first, second] = impatientComposer().compose(tokensOf(text, where, lines), true, text.length);
   const document = first as Document.Parsed;
   const [error] = [...document.errors, ...(second?.errors ?? [])];
@@ -131,7 +131,6 @@ function countCopies(text: string, where: Where): void {
     if (type !== "space") anchored = type === "anchor" ? { values: 0 } : undefined;
     if (anchored && type === "anchor") anchors.set(lexeme.slice(1), anchored);
     checkLimit("values", values, where);
-    checkLimit("nesting", open.length - 1, where);
   }
 }
 

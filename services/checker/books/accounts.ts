@@ -230,7 +230,8 @@ export interface Warning {
   /** Whom the room is meant for: as the notice says, until it is reassigned. */
   for: string | undefined;
   forApp: string | undefined;
-  reassignedMs: number | undefined;
+  /** When that was, and to which app. */
+  reassigned: { t: number; name: string } | undefined;
   taking: Taking;
   /** The two branches below the queues' common ancestor, at the time of the notice. */
   donor: Standing;

@@ -55,6 +55,8 @@ export interface Books {
   nodes: Map<string, NodeAccount>;
   /** For whom each reserved node is kept. */
   reservations: Map<NodeAccount, AppAccount>;
+  /** By node, the app of each claim that stands there. */
+  claims: Map<string, Map<number, string>>;
   machines: Map<string, MachineAccount>;
 
   apps: Map<string, AppAccount>;
@@ -113,6 +115,7 @@ export function openBooks(scenario: Scenario): Books {
     usableNodes: 0,
     nodes: new NameMap(),
     reservations: new Map(),
+    claims: new Map(),
     machines: new NameMap(),
     apps: new NameMap(),
     unsubmitted: new Map(apps.map((spec) => [spec.name, spec])),

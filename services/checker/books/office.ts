@@ -22,6 +22,7 @@ function vacate(books: Books): void {
   books.upsetMs = books.nowMs;
   books.unrestored.length = 0;
   books.reservations.clear();
+  books.claims.clear();
   books.createdQueues.clear();
   for (const node of books.nodes.values()) excuseVacancies(books, node);
   for (const app of books.apps.values()) dropAsks(books, app);

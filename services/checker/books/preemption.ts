@@ -61,7 +61,7 @@ function warningOf(
     notice,
     for: notice.for,
     forApp: notice.forApp,
-    reassignedMs: undefined,
+    reassigned: undefined,
     taking,
     donor: standingOf(branchOf(queue, claimant)),
     claimant: claimant && standingOf(branchOf(claimant, queue)),
@@ -78,11 +78,11 @@ export function cancel(books: Books, container: ContainerAccount): void {
   lapse(books, container);
 }
 
-export function reassign(books: Books, { fate }: ContainerAccount, heir: ReassignEvent): void {
+export function reassign(books: Books, { fate }: ContainerAccount, event: ReassignEvent): void {
   if (!fate?.open) return;
-  fate.open.for = heir.for;
-  fate.open.forApp = heir.forApp;
-  fate.open.reassignedMs = books.nowMs;
+  fate.open.for = event.for;
+  fate.open.forApp = event.forApp;
+  fate.open.reassigned = { t: books.nowMs, name: books.apps.get(event.forApp)?.name ?? event.forApp };
 }
 
 /** What the AM gave up unasked while a negotiable notice stood was given in its place. */

@@ -29,12 +29,12 @@ export function historyOf(container: ContainerAccount): Moment[] {
 }
 
 function warningMoments(warning: Warning): Maybe[] {
-  const { notice, cancelledMs, reassignedMs } = warning;
+  const { notice, cancelledMs, reassigned } = warning;
   const verb = notice.type === "observed" ? "would have been warned" : "warned";
   const terms = `${notice.reason}, ${notice.contract}, deadline ${formatInstant(notice.deadline)}`;
   return [
     [notice.t, `${verb}${notice.for ? ` for ${notice.for}` : ""} (${terms})`],
-    [reassignedMs, `the notice passed to a claim in ${warning.for}`],
+    [reassigned?.t, `the notice passed to ${reassigned?.name} in ${warning.for}`],
     [cancelledMs, "the notice was cancelled"],
   ];
 }

@@ -54,9 +54,7 @@ function taken(books: Books, container: ContainerAccount, fate: Fate): string[] 
         ? `was yielded${claimant} ${at}, ${afterNotice}`
         : `was yielded${claimant} ${at}, in place of ${notice.container}`;
   const first =
-    cause.reassignedMs === undefined || !notice.for
-      ? ""
-      : `That notice was first given for ${claimantOf(books, notice)}.`;
+    !cause.reassigned || !notice.for ? "" : `That notice was first given for ${claimantOf(books, notice)}.`;
   return [`${subject} ${how}.`, first, why(books, container, cause), heir(fate), work(container)];
 }
 
@@ -96,14 +94,14 @@ function standing({ path, usedMb, guaranteeMb }: Standing): string {
 
 const CAUSES: Record<NoticeReason, (books: Books, container: ContainerAccount) => [string, ...Setting[]]> = {
   guarantee: () => [""],
-  "min-share": () => ["The claimant was below its minimum share"],
+  "min-share": () => ["It was warned for a claimant below its minimum share"],
   balance: ({ revision: { preemption }, scenario }) => [
     "The queues were being evened out beyond their guarantees",
     scenario.policy === "hadoop"
       ? ["preemption.hadoop.balance.enabled", preemption.hadoop.balance.enabled]
       : ["preemption.balanceAfterMs", formatDuration(preemption.balanceAfterMs)],
   ],
-  priority: () => ["The claimant had the higher priority"],
+  priority: () => ["It was warned for a claimant of higher priority"],
   "within-queue": (_, { app }) => [`${app.name} had more than its share of ${app.queue.spec.path}`],
   reservation: (_, { node }) => [`A container was reserved on ${node.name}, and did not fit`],
   "with-am": () => ["Its AM was being taken, and an app's containers go with their AM"],

@@ -38,6 +38,18 @@ export function noticeStands(
     violation(books, "stray-notice", `${change.container} had no notice to ${change.type}`);
 }
 
+/** Or a policy could pass off any kill as useful, by naming whoever will get the room. */
+export function reassignmentHasClaim(
+  books: Books,
+  { id, app, node }: ContainerAccount,
+  { forApp }: ReassignEvent,
+): void {
+  const claimants = [...(books.claims.get(node.name)?.values() ?? [])];
+  if (forApp === app.id) violation(books, "stray-notice", `${id} was reassigned to its own app`);
+  else if (!claimants.includes(forApp))
+    violation(books, "stray-notice", `${id} was reassigned to ${forApp}, which has no claim on ${node.name}`);
+}
+
 /** Only `planned` promises this: Hadoop's stale marks can bring a deadline forward. */
 export function noticeGivesGrace(books: Books, notice: NoticeEvent & Stamp): void {
   const { graceMs } = books.revision.preemption;

@@ -80,6 +80,7 @@ function connectionOptions(access: NatsAccess): ConnectionOptions {
     maxReconnectAttempts: -1,
     reconnectTimeWait: 100,
     reconnectJitter: 50,
+    reconnectJitterTLS: 50,
     pingInterval: 5000,
     // A stack trace for each request costs more than the request.
     noAsyncTraces: true,

@@ -40,7 +40,13 @@ describe("a kill", () => {
   test("is judged by the claimant that it was reassigned to, who must then get the room", () => {
     const uselessIfItGoesTo = (name) => {
       const { log, held } = contended();
-      log.submit("urgent", "root.a").notice(held[0]).at(16).reassign(held[0], "urgent").preempt(held[0]);
+      log
+        .submit("urgent", "root.a")
+        .claim("urgent", "n1")
+        .notice(held[0])
+        .at(16)
+        .reassign(held[0], "urgent")
+        .preempt(held[0]);
       log.run(name, "n1");
       return outcome(log).useless;
     };

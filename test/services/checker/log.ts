@@ -171,6 +171,10 @@ export class Log {
     return this.emit(this.rm, { type: "cancel", container, reason: "guarantee", for: "root.b" });
   }
 
+  claim(name, node, state = "placed") {
+    return this.emit(this.rm, { type: "hold", hold: 1, kind: "claim", state, app: this.idOf(name), node });
+  }
+
   reassign(container, name) {
     const { app, queue } = this.#apps.get(name);
     return this.emit(this.rm, { type: "reassign", container, for: queue, forApp: app });

@@ -52,11 +52,11 @@ test("each reason for a notice has a story of its own", () => {
 test("the story of a reassigned container names both claimants", () => {
   const log = new Log().submit("urgent", "root.a");
   const id = log.run("etl", "n1");
-  log.at(3).notice(id).at(18).reassign(id, "urgent").preempt(id);
+  log.at(3).notice(id).claim("urgent", "n1").at(18).reassign(id, "urgent").preempt(id);
   const { answer, history } = log.checker().story(id);
   expect(answer).toContain("was killed for urgent in root.a at 18s");
   expect(answer).toContain("That notice was first given for root.b.");
-  expect(history).toContainEqual({ t: 18_000, text: "the notice passed to a claim in root.a" });
+  expect(history).toContainEqual({ t: 18_000, text: "the notice passed to urgent in root.a" });
 });
 
 test("the story of a spared container says so", () => {

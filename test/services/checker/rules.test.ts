@@ -116,6 +116,23 @@ const CASES = {
     "a reassignment has no notice": (log, broken) => {
       const id = log.run("etl", "n1");
       if (!broken) log.notice(id);
+      log.claim("shop", "n1").reassign(id, "shop");
+    },
+    "a victim is reassigned to its own app": (log, broken) => {
+      const [id, name] = [log.run("etl", "n1"), broken ? "etl" : "shop"];
+      log.notice(id).claim(name, "n1").reassign(id, name);
+    },
+    "or to one whose claim is elsewhere": (log, broken) => {
+      const id = log.run("etl", "n1");
+      log
+        .notice(id)
+        .claim("shop", broken ? "n2" : "n1")
+        .reassign(id, "shop");
+    },
+    "or has gone": (log, broken) => {
+      const id = log.run("etl", "n1");
+      log.notice(id).claim("shop", "n1");
+      if (broken) log.claim("shop", "n1", "dropped");
       log.reassign(id, "shop");
     },
     "a cancel has no notice": (log, broken) => {

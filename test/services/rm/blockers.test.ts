@@ -218,3 +218,14 @@ test("after a failover an idle created leaf holds no guarantee, for the checker 
   const figures = ["al", "cy"].map((user) => summary.queues[`root.${user}`]);
   expect(figures).toMatchObject([{ guaranteeMb: 0 }, { guaranteeMb: 16_384, usedMb: 16_384 }]);
 });
+
+test.each([true, false])(
+  "hadoop blames its locality delay for an ask that names only a rack (preemption: %s)",
+  async (enabled) => {
+    const claimant = { name: "claimant", tasks: [{ duration: "1m", require: "/far" }] };
+    const cluster = { nodes: ["near", "far"].map((rack) => ({ count: 3, memory: "4GB", rack })) };
+    expect(
+      await reasonOfClaimant({ policy: "hadoop", cluster, preemption: { enabled }, apps: [claimant] }),
+    ).toBe("locality");
+  },
+);

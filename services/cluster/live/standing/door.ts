@@ -58,7 +58,7 @@ export class Door {
   /** The end of a run waits for every host, and one that has only just died is not yet known to be silent. */
   #loseIfDead(host: HostHandle): void {
     let misses = 0;
-    // No call waits for the last: one that reaches a process as it dies gets no answer at all.
+    // The calls overlap, because one that reaches a process as it dies gets no answer at all.
     const calls = setInterval(async () => {
       if (host.obeyedAll) return clearInterval(calls);
       misses = (await this.#call(host).catch(() => {})) === "nobody" ? misses + 1 : 0;

@@ -4,8 +4,8 @@ import { DEFAULT_PARTITION } from "../../../../shared/protocol/resource.ts";
 import { amLimitOn } from "../../limits.ts";
 import { type Cluster, isPolicyNotice, type Node, type Partition, type Policy } from "../../policy.ts";
 import { Pass } from "./allocator.ts";
+import { claimantOf } from "./claimant.ts";
 import { Claims } from "./claims.ts";
-import { heirOf } from "./heir.ts";
 import { Order } from "./order.ts";
 import { isClaim } from "./room.ts";
 import { Round } from "./round.ts";
@@ -76,7 +76,7 @@ export function plannedPolicy(cluster: Cluster): Policy {
 
     accountChanged: (account) => order.accountChanged(account),
     askChanged: (ask) => claims.revise(ask),
-    heirOf: (container) => heirOf(container, cluster),
+    claimantOf: (container) => claimantOf(container, cluster),
     holdLost: ({ node }) => claims.review(node),
 
     ended(container, notice) {

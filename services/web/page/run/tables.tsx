@@ -99,7 +99,7 @@ interface WarnedProps {
 export function WarnedContainers({ timeline, warned, onOpen }: WarnedProps) {
   if (warned.length === 0) return null;
   const { apps, nodes } = timeline;
-  const wantedFor = (span: ContainerSpan) => span.warned?.notices[0]?.for;
+  const wantedFor = (span: ContainerSpan) => span.warned?.notices.at(-1)?.for;
   const words = (span: ContainerSpan) =>
     `${span.id} ${apps[span.app]?.name} ${nodes[span.node]?.name} ${wantedFor(span) ?? ""} ${endingOf(span)}`;
   const colorOf = queueColors(timeline);
@@ -117,7 +117,7 @@ export function WarnedContainers({ timeline, warned, onOpen }: WarnedProps) {
     { heading: "Wanted for", cell: (span) => queueCell(colorOf, wantedFor(span)) },
     { heading: "Outcome", cell: (span) => <Badge kind={endingOf(span)} /> },
     figures("Memory", ({ mb }) => mb, formatMemory),
-    figures("Warned at", (span) => span.warned?.notices[0]?.fromMs ?? 0, formatMoment),
+    figures("Warned at", (span) => span.warned?.notices.at(-1)?.fromMs ?? 0, formatMoment),
   ];
   return (
     <SearchableTable

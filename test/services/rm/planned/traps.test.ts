@@ -167,3 +167,28 @@ test("when a later victim goes first, each is credited to the claim that its roo
     { from: "root.a", to: "root.b", yielded: 0, killed: 1 },
   ]);
 });
+
+test("a victim's vcore does not credit it to a claim that gets none of its memory", async () => {
+  const yielding = (onPreempt) => ({ am: { unmanaged: true, onPreempt } });
+  const { summary } = await simulate({
+    until: "1m",
+    cluster: { nodes: [{ count: 1, memory: "4GB", vcores: 4 }] },
+    scheduler: {
+      resources: "dominant",
+      queues: { a: { capacity: 0 }, b: { capacity: 50 }, c: { capacity: 50 } },
+    },
+    apps: [
+      app(
+        "a-slow",
+        0,
+        [task(1, { count: 2, checkpoint: { save: "8s", restore: "1s" } })],
+        yielding("checkpoint"),
+      ),
+      app("a-quick", 0, [task(2)], { priority: 1, ...yielding("release") }),
+      app("b", 10, [task(2)]),
+      app("c", 14, [task(1, { count: 2 })]),
+    ],
+  });
+  const gains = summary.transfers.map(({ to, memoryMb }) => [to, memoryMb]);
+  expect(Object.fromEntries(gains)).toEqual({ "root.b": 2048, "root.c": 2048 });
+});
