@@ -61,3 +61,10 @@ test("one server of a list cannot show another's certificate", async (context) =
   // The error is that of whichever was tried last.
   await refusal({ url: `${url},127.0.0.2:${closed}`, tlsCa: files.cert }).toThrow("cannot connect");
 });
+
+test("over TLS too, a client tries again well before a cluster that is ending takes it for dead", async (context) => {
+  const files = certificate(["IP:127.0.0.1"]);
+  const { url } = await tlsServer(context, files);
+  const { options } = await connection({ url, tlsCa: files.cert });
+  expect(Math.max(...Array.from({ length: 100 }, options.reconnectDelayHandler))).toBeLessThanOrEqual(150);
+});
