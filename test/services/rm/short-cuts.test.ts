@@ -133,6 +133,16 @@ describe("under hadoop, the fair scheduler's locality delay", () => {
   });
 });
 
+test("under hadoop, idle nodes fall quiet once an ask has been offered enough of them to borrow", async () => {
+  const longer = (scale) => ({
+    policy: "hadoop",
+    cluster: { nodes: ["10x2GB", { count: 10, memory: "2GB", label: "gpu" }] },
+    scheduler: { sharedLabels: ["gpu"] },
+    apps: { am: { unmanaged: true }, tasks: { count: 4, duration: `${5 * scale}m`, require: "n1" } },
+  });
+  expect(await growthOf(Ask.prototype, "localityOn", longer)).toBeLessThan(1.5);
+});
+
 const leavingRoom = (nodes, ...more) => ({
   cluster: { nodes: `${nodes}x16GB` },
   apps: [

@@ -163,10 +163,11 @@ export class Descent {
       const placement = this.lend(child);
       if (placement) return placement;
     }
-    for (const { asks } of this.allocator.order.askers(queue)) {
+    const { order, lending } = this.allocator;
+    for (const { asks } of order.askers(queue)) {
       for (const ask of asks) {
-        this.restless ||= !ask.am;
-        const result = this.allocator.lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;
+        if (lending.noteOffer(ask)) this.restless = true;
+        const result = lending.mayBorrow(ask) ? this.tryAsk(ask, queue, NOTHING) : undefined;
         if (!result) break;
         if (result !== "next-ask") return result;
       }
