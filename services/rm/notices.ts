@@ -1,5 +1,6 @@
 import { ExitStatus } from "../../shared/protocol/exit-status.ts";
 import type { ActiveRm } from "./active-rm.ts";
+import type { App } from "./apps/app.ts";
 import type { Container, Notice } from "./ledger/container.ts";
 import { fits } from "./ledger/tally.ts";
 import { isPolicyNotice } from "./policy.ts";
@@ -53,9 +54,13 @@ export class Notices {
 
   /** For a victim that is about to go. */
   logClaimant(container: Container): void {
-    const app = isPolicyNotice(container.notice) && this.#rm.scheduling.policy.claimantOf?.(container);
+    const app = this.#newClaimantOf(container);
     if (app)
       this.#rm.context.emit({ type: "reassign", container: container.id, for: app.queue, forApp: app.id });
+  }
+
+  #newClaimantOf(container: Container): App | undefined {
+    return isPolicyNotice(container.notice) ? this.#rm.scheduling.policy.claimantOf?.(container) : undefined;
   }
 
   /** Lifts the notice without a word. */
@@ -70,7 +75,8 @@ export class Notices {
   kill(container: Container): boolean {
     const { notice } = container;
     if (!notice || this.#rm.context.now() < notice.deadlineMs) return false;
-    const purpose = notice.for ? ` for ${notice.for.path}` : "";
+    const queue = this.#newClaimantOf(container)?.queue ?? notice.for?.path;
+    const purpose = queue ? ` for ${queue}` : "";
     this.#rm.containers.kill(container, ExitStatus.PREEMPTED, `Preempted${purpose} (${notice.reason})`);
     return true;
   }

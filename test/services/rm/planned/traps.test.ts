@@ -13,15 +13,16 @@ const app = (name, at, tasks, more = {}) => ({
 });
 const withAm = { am: { memory: "1GB" } };
 
-async function run(nodeGbs, apps, { queues = { a: {}, b: {} }, preemption = {} } = {}) {
-  const { summary, events } = await simulate({
+async function run(nodeGbs, apps, { queues = { a: {}, b: {} }, preemption = {}, options = {} } = {}) {
+  const scenario = {
     until: "5m",
     cluster: { nodes: nodeGbs.map((gb) => `1x${gb}GB`) },
     scheduler: { queues, queueDefaults: { maxAmShare: 1 } },
     preemption,
     defaults: { onPreempt: "ignore" },
     apps,
-  });
+  };
+  const { summary, events } = await simulate(scenario, options);
   expect(summary.violations).toEqual([]);
   const containers = events.filter(({ type }) => type === "container");
   return {
@@ -30,6 +31,9 @@ async function run(nodeGbs, apps, { queues = { a: {}, b: {} }, preemption = {} }
     kills: containers.filter(({ exit }) => exit === -102),
     heirs: events.filter(({ type }) => type === "reassign").map((event) => event.for),
     transfers: summary.transfers,
+    diagnostics: events
+      .flatMap(({ body }) => body?.completedContainersStatuses ?? [])
+      .map(({ diagnostics }) => diagnostics),
     grantMs: (name) => containers.find((event) => event.name === name && event.to === "ALLOCATED").t,
   };
 }
@@ -160,8 +164,12 @@ test("when a later victim goes first, each is credited to the claim that its roo
     app("a-urgent", 10, [task(1)], { priority: 1 }),
     app("b", 14, [task(1)]),
   ];
-  const result = await run([4], apps, { preemption: { withinQueue: true } });
+  const result = await run([4], apps, {
+    preemption: { withinQueue: true },
+    options: { recordMessages: true },
+  });
   expect(result).toMatchObject({ yielded: 1, killed: 1, useless: 0, heirs: ["root.a", "root.b"] });
+  expect(result.diagnostics).toContainEqual(expect.stringMatching(/^Preempted for root\.b /));
   expect(result.transfers).toMatchObject([
     { from: "root.a", to: "root.a", yielded: 1, killed: 0 },
     { from: "root.a", to: "root.b", yielded: 0, killed: 1 },
