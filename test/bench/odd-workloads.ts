@@ -1,7 +1,5 @@
 /** Workloads that each lean on one thing. Cluster and work grow together, so time should grow no faster than `scale`. */
-const range = (length, make) => Array.from({ length }, (_, index) => make(index));
-/** Spreads things over a time in no simple order. */
-const scattered = (index, overS, fromS = 0) => `${1000 * fromS + ((index * 7919) % (1000 * overS))}ms`;
+import { range, scattered } from "./spread.ts";
 
 const nodes = (count, gb = 32) => ({ nodes: `${count}x${gb}GB` });
 const TWO_QUEUES = { queues: { a: {}, b: {} } };

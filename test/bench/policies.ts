@@ -4,9 +4,8 @@ import { scenarioFile, timed } from "./command.ts";
 import { FB_2009 } from "./inputs.ts";
 import { ODD_WORKLOADS } from "./odd-workloads.ts";
 import { FULL_SIZE, SHAPES, timeRounds } from "./round.ts";
+import { range } from "./spread.ts";
 import { printTable, whole } from "./table.ts";
-
-const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 
 /** Apps of mixed sizes, spread over the queues, that all arrive within `overS` seconds. */
 function crowd({ nodes = 100, queues = 20, apps = 200, tasks = 50, overS = 600 }) {

@@ -6,7 +6,8 @@ const NODE_GB = 10;
 const ROUND_MS = 3000;
 const ROUNDS_OF_GRACE = 5;
 
-const range = (length, make) => Array.from({ length }, (_, index) => make(index));
+import { range } from "./spread.ts";
+
 const flat = (leaves, spec = (_index) => ({})) =>
   Object.fromEntries(leaves.map((name, index) => [name, spec(index)]));
 const halves = (list) => [list.slice(0, list.length >> 1), list.slice(list.length >> 1)];
