@@ -1,3 +1,4 @@
+import { isRack } from "../../../shared/protocol/records.ts";
 import { larger, NOTHING, type Resource } from "../../../shared/protocol/resource.ts";
 import type { Ask } from "./ask.ts";
 import type { Node } from "./node.ts";
@@ -8,6 +9,10 @@ export class BoundAsks {
   count = 0;
   /** None of them is larger. */
   largest: Resource = NOTHING;
+  /** How many hosts they name between them. */
+  hosts = 0;
+  /** Rises each time that they come to name another place. */
+  version = 0;
   /** By each host, and each whole rack, on which they still want something. */
   readonly #byPlace = new Map<string, Set<Ask>>();
 
@@ -17,12 +22,17 @@ export class BoundAsks {
   }
 
   list(ask: Ask, place: string): void {
-    this.#byPlace.set(place, (this.#byPlace.get(place) ?? new Set<Ask>()).add(ask));
+    if (this.#byPlace.get(place)?.add(ask)) return;
+    this.#byPlace.set(place, new Set([ask]));
+    this.version++;
+    if (!isRack(place)) this.hosts++;
   }
 
   unlist(ask: Ask, place: string): void {
     const asks = this.#byPlace.get(place);
-    if (asks?.delete(ask) && asks.size === 0) this.#byPlace.delete(place);
+    if (!asks?.delete(ask) || asks.size > 0) return;
+    this.#byPlace.delete(place);
+    if (!isRack(place)) this.hosts--;
   }
 
   anyNames({ id, rack }: Node): boolean {

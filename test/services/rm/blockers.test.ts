@@ -229,3 +229,9 @@ test.each([true, false])(
     ).toBe("locality");
   },
 );
+
+test("hadoop blames its locality delay for an ask whose host is full, while its rack has room", async () => {
+  const claimant = { name: "claimant", tasks: [{ count: 9, duration: "forever", require: ["n1", "/far"] }] };
+  const cluster = { nodes: ["near", "far"].map((rack) => ({ count: 3, memory: "4GB", rack })) };
+  expect(await reasonOfClaimant({ policy: "hadoop", cluster, apps: [claimant] })).toBe("locality");
+});

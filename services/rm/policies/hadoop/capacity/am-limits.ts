@@ -4,7 +4,7 @@
  */
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import { amLimitOn, currentLimit } from "../../../limits.ts";
-import type { AdmittedAms, App, Blocker, Cluster, Queue } from "../../../policy.ts";
+import type { AdmittedAms, App, Blocker, Cluster, Partition, Queue } from "../../../policy.ts";
 
 interface Look {
   readonly usable: Resource;
@@ -14,9 +14,16 @@ interface Look {
   hasRefused: boolean;
 }
 
+interface LastOffer {
+  readonly limit: Resource;
+  readonly sharesVersion: number;
+  readonly offersToAll: number;
+}
+
 export class AmLimits {
   private readonly cluster: Cluster;
-  private readonly offered = new Map<Queue, { limit: Resource; sharesVersion: number }>();
+  private readonly offered = new Map<Queue, LastOffer>();
+  private readonly offersToAll = new Map<Partition, number>();
   private readonly looks = new Map<Queue, Look>();
   private readonly seen = new WeakSet<App>();
 
@@ -25,7 +32,14 @@ export class AmLimits {
   }
 
   noteOffer(leaf: Queue, limit: Resource): void {
-    this.offered.set(leaf, { limit, sharesVersion: leaf.partition.sharesVersion });
+    const { partition } = leaf;
+    const offersToAll = this.offersToAll.get(partition) ?? 0;
+    this.offered.set(leaf, { limit, sharesVersion: partition.sharesVersion, offersToAll });
+  }
+
+  /** Stands for an offer to every leaf that wants something. Each works out its limit only when it next looks. */
+  noteOfferToAll(partition: Partition): void {
+    this.offersToAll.set(partition, (this.offersToAll.get(partition) ?? 0) + 1);
   }
 
   on(app: App, leaf: Queue, admitted: AdmittedAms): Blocker | undefined {
@@ -56,10 +70,15 @@ export class AmLimits {
     return blocker && { ...blocker, reason: "user-am-limit" };
   }
 
+  private wasPassedOver(leaf: Queue): boolean {
+    const before = this.offered.get(leaf)?.offersToAll ?? 0;
+    return leaf.pending.count > 0 && (this.offersToAll.get(leaf.partition) ?? 0) > before;
+  }
+
   private lookAt(leaf: Queue): Look {
     const { sharesVersion } = leaf.partition;
     // A waiting app's AM counts as demand, for which Hadoop offers the leaf every node that has room.
-    if (this.looks.get(leaf)?.hasRefused)
+    if (this.looks.get(leaf)?.hasRefused || this.wasPassedOver(leaf))
       this.noteOffer(leaf, currentLimit(leaf, this.cluster.scheduler.minAllocation));
     const offered = this.offered.get(leaf);
     const usable = offered?.sharesVersion === sharesVersion ? offered.limit : leaf.max;

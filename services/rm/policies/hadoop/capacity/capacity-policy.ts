@@ -21,6 +21,7 @@ import { Lending } from "./lending.ts";
 import { Monitor } from "./monitor.ts";
 import { AppOrder, lineUpChildren } from "./order.ts";
 import { Placer } from "./placer.ts";
+import { isKeptFromRacks } from "./strict-racks.ts";
 
 /** The CapacityScheduler: an allocator, and a preemption monitor that never tells it whom room is for. */
 export class CapacityPolicy implements Policy, Allocator {
@@ -71,11 +72,9 @@ export class CapacityPolicy implements Policy, Allocator {
     return this.amLimits.on(app, leaf, admitted);
   }
 
-  /** An ask for racks alone never outlasts the delay. Its nodes fall quiet, so no offer shows that. */
   waitsIn(queue: Queue): Waits {
-    const delays = this.cluster.scheduler.capacity.nodeLocalityDelay > 0;
     const obstacleOf = ({ asks: [ask], app }: AppAccount): Blocker | undefined =>
-      delays && ask && !ask.relaxed && !ask.namesHost ? { reason: "locality", queue } : app.explanation;
+      ask && isKeptFromRacks(ask, this.cluster) ? { reason: "locality", queue } : app.explanation;
     return { accounts: queue.askers, obstacleOf };
   }
 

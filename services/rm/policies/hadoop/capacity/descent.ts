@@ -14,6 +14,7 @@ import type { Killables } from "./killables.ts";
 import type { Lending } from "./lending.ts";
 import type { AppOrder } from "./order.ts";
 import type { Placement, Placer } from "./placer.ts";
+import { awaitsOnlyRacks } from "./strict-racks.ts";
 
 export interface Allocator {
   readonly cluster: Cluster;
@@ -50,8 +51,24 @@ export class Descent {
 
   placeOne(): Placement | undefined {
     const { root, total } = this.node.partition;
-    const result = this.visit(root, total);
-    return typeof result === "string" ? result : this.lend();
+    const borrowers = this.allocator.lending.borrowersFor(this.node);
+    const result = this.concerns(root) ? this.visit(root, total) : this.passOver();
+    if (typeof result === "string") return result;
+    return borrowers && this.concerns(borrowers) ? this.lend(borrowers) : undefined;
+  }
+
+  /** False only if no ask of the queue would take the node, or count it towards borrowing. */
+  private concerns(queue: Queue): boolean {
+    if (!queue.bound?.count) return true;
+    if (awaitsOnlyRacks(queue, this.allocator.cluster)) return false;
+    if (queue.reaches(this.node) || this.allocator.lending.countsFor(queue)) return true;
+    this.dependsOnNode = true;
+    return false;
+  }
+
+  /** All that the walk would do is to tell each leaf its limit. */
+  private passOver(): undefined {
+    this.allocator.amLimits.noteOfferToAll(this.node.partition);
   }
 
   private visit(queue: Queue, allowed: Resource): Result {
@@ -107,9 +124,13 @@ export class Descent {
   }
 
   /** An ask that is bound elsewhere still withholds headroom that is too small for it, and counts towards borrowing. */
-  private mayOverlookBound({ bound }: Queue, headroom: Resource): boolean {
-    const lends = this.allocator.cluster.scheduler.sharedLabels.length > 0;
-    return bound !== undefined && !lends && this.measure.fits(bound.largest, headroom);
+  private mayOverlookBound(leaf: Queue, headroom: Resource): boolean {
+    const { bound } = leaf;
+    return (
+      bound !== undefined &&
+      !this.allocator.lending.countsFor(leaf) &&
+      this.measure.fits(bound.largest, headroom)
+    );
   }
 
   private visitApp(
@@ -156,11 +177,11 @@ export class Descent {
   }
 
   /** A shared partition's idle room goes to unlabelled asks that have looked elsewhere for long enough. */
-  private lend(queue = this.allocator.lending.borrowersFor(this.node)): Placement | undefined {
-    if (!queue || this.isPenalized(queue)) return undefined;
+  private lend(queue: Queue): Placement | undefined {
+    if (this.isPenalized(queue)) return undefined;
     this.dependsOnNode = true;
     for (const child of this.allocator.children.of(queue)) {
-      const placement = this.lend(child);
+      const placement = this.concerns(child) ? this.lend(child) : undefined;
       if (placement) return placement;
     }
     const { order, lending } = this.allocator;
