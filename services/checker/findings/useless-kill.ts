@@ -38,7 +38,10 @@ function withdrawnSince({ apps, queues }: Books, cause: Warning, sinceMs: number
 export function fillVacancies(books: Books, { node, app }: ContainerAccount, size: Resource): void {
   refreshShares(books);
   const left = { memory: size.memory, vcores: countsVcores(books) ? size.vcores : 0 };
-  const claimed = claim(books, node, app, left, isMeantFor) + claim(books, node, app, left, isStarved);
+  // A victim is reassigned by its memory, and its vcores can still go to the claim that it was warned for.
+  const hasItsVcores: Entitled = (_, { cause }) => left.vcores > 0 && app.id === cause.notice.forApp;
+  const claimAs = (entitled: Entitled) => claim(books, node, app, left, entitled);
+  const claimed = claimAs(isMeantFor) + claimAs(hasItsVcores) + claimAs(isStarved);
   if (claimed > 0) return;
   // Anyone else uses up the node's other free room first.
   const vacantMb = node.vacancies.reduce((sum, { memory }) => sum + memory, 0);

@@ -6,12 +6,15 @@ import { sideOf } from "./standing.ts";
 
 /** The app whose claim the victim's room would fill, unless the notice names such an app already. */
 export function claimantOf(victim: Container, cluster: Cluster): App | undefined {
-  const byMemory = claimsThatGain(victim, "memory");
-  const gaining = byMemory.length > 0 ? byMemory : claimsThatGain(victim, "vcores");
-  if (gaining.some(({ ask }) => ask.app === victim.notice?.forApp)) return undefined;
   const side = sideOf(victim.account, cluster);
   const isRival = ({ ask: { account } }: Hold) => account && sideOf(account, cluster) !== side;
-  return gaining.find((claim) => isFirm(claim) && isRival(claim))?.ask.app;
+  for (const resource of ["memory", "vcores"] as const) {
+    const gaining = claimsThatGain(victim, resource);
+    if (gaining.some(({ ask }) => ask.app === victim.notice?.forApp)) return undefined;
+    const claim = gaining.find((one) => isFirm(one) && isRival(one));
+    if (claim) return claim.ask.app;
+  }
+  return undefined;
 }
 
 /** The oldest have what is clearing already, and the victim's room goes to the next. */

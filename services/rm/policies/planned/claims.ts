@@ -12,7 +12,7 @@ import {
   type Queue,
 } from "../../policy.ts";
 import { Headroom } from "./headroom.ts";
-import { Review, selfDefeatingClaim } from "./review.ts";
+import { noticeOfItsAm, Review, selfDefeatingClaim } from "./review.ts";
 import { isClaim, isFirm, queueAtMaxLater, roomLater, stands, take } from "./room.ts";
 import { aboveGuarantee } from "./standing.ts";
 import { type Step, warnVictims } from "./step.ts";
@@ -62,7 +62,7 @@ export class Claims {
     }
     for (const { node } of victims) this.#shedding.add(node);
     for (const claim of firm) this.#makeFirm(claim);
-    if (victims.length > 0) cluster.after(graceMs, () => this.#deadline(victims));
+    if (victims.length > 0) cluster.after(graceMs, () => this.#deadline(this.#withReprieved(victims)));
   }
 
   #place({ ask, node, firm }: Step): Hold {
@@ -96,8 +96,24 @@ export class Claims {
     for (const node of new Set(victims.map((victim) => victim.node))) this.review(node);
     // Tasks go first, so that they end as preempted and not as orphans.
     for (const victim of victims.toSorted((a, b) => Number(a.am) - Number(b.am))) {
-      if (isPolicyNotice(victim.notice)) this.#cluster.kill(victim);
+      if (isPolicyNotice(victim.notice) && !this.#reprieve(victim)) this.#cluster.kill(victim);
     }
+  }
+
+  /** A task whose room nobody needs, and whose AM has since been warned, gets the AM's deadline. That may be cancelled. */
+  #reprieve(task: Container): boolean {
+    const notice = noticeOfItsAm(task);
+    if (!notice || notice.deadlineMs <= this.#cluster.now() || new Review(task.node).needsRoomOf(task))
+      return false;
+    this.#cluster.cancel(task);
+    this.#cluster.warn(task, { ...notice, reason: "with-am" });
+    return true;
+  }
+
+  #withReprieved(victims: readonly Container[]): Container[] {
+    const isDue = ({ notice }: Container) => !!notice && notice.deadlineMs <= this.#cluster.now();
+    const tasks = victims.flatMap(({ am, app }) => (am ? [...app.warned].filter(isDue) : []));
+    return [...new Set([...victims, ...tasks])];
   }
 
   /** Gives up the claims that the round should judge afresh. Their notices stand until `afterRound`. */
@@ -189,6 +205,8 @@ export class Claims {
     const room = node.clearing;
     for (const claim of node.holds.filter(isClaim)) {
       if (room.memory <= 0 || room.vcores <= 0) break;
+      // One that rides on leftovers would keep other notices alive for the rest.
+      if (!isFirm(claim) && !fits(claim.ask.size, room)) continue;
       claim.pinned = true;
       take(room, claim.ask.size);
     }

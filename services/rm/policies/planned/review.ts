@@ -2,11 +2,26 @@
 
 import type { Resource } from "../../../../shared/protocol/resource.ts";
 import type { Account } from "../../ledger/account.ts";
-import { type Cluster, type Container, type Hold, isPolicyNotice, type Node } from "../../policy.ts";
+import {
+  type Cluster,
+  type Container,
+  type Hold,
+  isPolicyNotice,
+  type Node,
+  type Notice,
+} from "../../policy.ts";
 import { isFirm, overMaxLater, take } from "./room.ts";
 import { sideOf } from "./standing.ts";
 
 const deadlineOf = ({ notice }: Container) => notice?.deadlineMs ?? 0;
+
+/** A task goes down with its AM. */
+export function noticeOfItsAm({ am, app }: Container): Notice | undefined {
+  const notice = am ? undefined : app.attempt?.amContainer?.notice;
+  return isPolicyNotice(notice) ? notice : undefined;
+}
+
+const keepsNotices = (hold: Hold) => isFirm(hold) || hold.pinned;
 
 /** What a node will have over at one time, once the claims that are due then, and all older ones, are filled. */
 interface Slack extends Resource {
@@ -25,7 +40,7 @@ export class Review {
     this.#node = node;
     const unclaimed = node.clearing;
     for (const claim of node.holds) {
-      if (claim === without || (!isFirm(claim) && !claim.pinned)) continue;
+      if (claim === without || !keepsNotices(claim)) continue;
       take(unclaimed, claim.ask.size);
       const last = this.#slacks.at(-1);
       if (last?.dueMs === claim.dueMs) take(last, claim.ask.size);
@@ -55,9 +70,12 @@ export class Review {
   }
 
   needs(container: Container): boolean {
-    const { app, account, size, am } = container;
-    if (!account.queue.spec.preemptable) return false;
-    if (!am && isPolicyNotice(app.attempt?.amContainer?.notice)) return true;
+    if (!container.account.queue.spec.preemptable) return false;
+    return noticeOfItsAm(container) !== undefined || this.needsRoomOf(container);
+  }
+
+  needsRoomOf(container: Container): boolean {
+    const { account, size } = container;
     for (let queue = account.queue; queue.parent; queue = queue.parent) {
       if (queue.held.count > 0 && overMaxLater(queue, size)) return true;
     }
@@ -81,14 +99,14 @@ export class Review {
 
 /**
  * A claim that alone keeps a task of its own side under notice, so that the kill would hand the room straight back
- * (YARN-4059). That comes about when the claim's own victim ends early, and an older claim takes that room.
+ * (YARN-4059). That comes about when the claim's own victim goes early, and an older claim takes that room.
  */
 export function selfDefeatingClaim(node: Node, cluster: Cluster): Hold | undefined {
   if (node.warned.count === 0) return undefined;
   const newest = new Map<Account, Hold>();
   for (const claim of node.holds) {
     const { account } = claim.ask;
-    if (account && isFirm(claim) && !claim.pinned) newest.set(sideOf(account, cluster), claim);
+    if (account && keepsNotices(claim)) newest.set(sideOf(account, cluster), claim);
   }
   const reviews = new Map<Hold, Review>();
   for (const container of node.containers) {

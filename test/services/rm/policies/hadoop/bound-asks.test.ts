@@ -37,7 +37,8 @@ test("a shared label that no ask names makes no difference to that", async () =>
 });
 
 test("nor is a rack offered to asks that the locality delay keeps from it for good", async () => {
-  const stuck = (scale) => spreadThin(scale, () => ({ require: "/plain", withdrawAt: "30s" }));
+  const stuck = (scale) =>
+    spreadThin(scale, (index) => (index > 0 ? { require: "/plain", withdrawAt: "30s" } : { count: 1 }));
   expect(await growthOf(Ask.prototype, "localityOn", stuck)).toBeLessThan(6);
 });
 
