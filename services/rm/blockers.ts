@@ -75,7 +75,7 @@ function logWaitsIn(partition: Partition, cluster: Cluster, policy: Policy, cont
 function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster, waits: Waits): Blocker {
   const { queue } = account;
   const { nodes, cutShort } = queue.partition;
-  if (nodes.size === 0) return { reason: "no-node", queue };
+  if (nodes.size === 0 || hasLostItsPlaces(ask, cluster)) return { reason: "no-node", queue };
   if (ask.holds.some(({ kind }) => kind === "claim")) return { reason: "awaiting-victims", queue };
   const blocker = appLimitOn(account, cluster) ?? maxLimitOn(queue, ask.size) ?? waits.obstacleOf(account);
   if (blocker && !ABOUT_TAKING.has(blocker.reason)) return blocker;
@@ -85,6 +85,18 @@ function blockerOf(ask: Ask, account: AppAccount, cluster: Cluster, waits: Waits
   const { enabled, observeOnly } = cluster.preemption;
   if (enabled && !observeOnly) return blocker ?? { reason: short ? "no-room" : "at-guarantee", queue };
   return { reason: short ? "preemption-off" : "no-room", queue };
+}
+
+/** Whether it is bound to hosts and racks none of which has a node in service. */
+function hasLostItsPlaces(ask: Ask, cluster: Cluster): boolean {
+  if (ask.relaxed) return false;
+  for (const name of ask.places.keys()) {
+    if (!ask.accepts(name)) continue;
+    const host = cluster.node(name);
+    for (const { nodes, racks } of cluster.partitions.values())
+      if (host ? nodes.has(host) : racks.get(name)?.size) return false;
+  }
+  return true;
 }
 
 /** The leaves that keep more than their guarantee because it may not be taken, those with most first. */

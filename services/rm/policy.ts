@@ -1,5 +1,6 @@
 /** What a scheduling policy sees and may do. `planned`, `hadoop` and a user's own module all use just this. */
 import type { BlockReason } from "../../shared/protocol/events.ts";
+import type { Resource } from "../../shared/protocol/resource.ts";
 import type { Timer } from "../../shared/runtime/actor.ts";
 import type { ShareRules } from "../../shared/scenario/guarantees.ts";
 import type { PreemptionSettings, SchedulerSettings } from "../../shared/scenario/model.ts";
@@ -74,6 +75,8 @@ export interface Cluster {
   readonly preemption: PreemptionSettings;
   readonly heartbeatMs: number;
   readonly seed: number;
+  /** The most that any node has, or will have, of each resource. */
+  readonly largestNode: Resource;
   /** Guarantees and maxima are up to date whenever a policy is called. */
   readonly partitions: ReadonlyMap<string, Partition>;
   /** Rises with every change that could alter a placement: nothing new can fit while it stands still. */

@@ -1,3 +1,4 @@
+import type { Resource } from "../../shared/protocol/resource.ts";
 import { patience, type Timer } from "../../shared/runtime/actor.ts";
 import type { PreemptionSettings, SchedulerSettings } from "../../shared/scenario/model.ts";
 import type { ActiveRm } from "./active-rm.ts";
@@ -108,6 +109,10 @@ export class Scheduling implements Cluster {
 
   get preemption(): PreemptionSettings {
     return this.#rm.preemption;
+  }
+
+  get largestNode(): Resource {
+    return this.#rm.foresight.largestNode;
   }
 
   get version(): number {

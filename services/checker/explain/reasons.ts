@@ -59,7 +59,7 @@ const REASONS: Record<BlockReason, (situation: Situation) => [string, ...Setting
     const value = penaltyMs === "auto" ? penaltyMs : formatDuration(penaltyMs);
     return [`${queue.path} was serving its penalty for a lost container`, ["preemption.penaltyMs", value]];
   },
-  "no-node": () => ["no node that it may use is large enough"],
+  "no-node": () => ["no node that it may use was in service"],
   locality: ({ books: { revision }, fair }) => [
     "it was passing up nodes in the hope of a nearer one",
     fair

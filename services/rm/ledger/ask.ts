@@ -61,6 +61,12 @@ export class Ask {
     return false;
   }
 
+  /** Whether it still wants the place. An ask for a host names its rack too, but does not accept the whole of it. */
+  accepts(name: string): boolean {
+    const row = this.places.get(name);
+    return !!row?.count && (row.relaxed || !isRack(name));
+  }
+
   /** How near the node is to what was asked for, or undefined if the ask may not use it. */
   localityOn(node: Node): Locality | undefined {
     const { blacklist } = this.attempt;
@@ -99,9 +105,7 @@ export class Ask {
   }
 
   #list(name: string, entered: boolean): void {
-    const row = entered ? this.places.get(name) : undefined;
-    // An ask for a host names its rack too, but does not accept the whole of it.
-    const open = row?.count && (row.relaxed || !isRack(name));
+    const open = entered && this.accepts(name);
     this.account?.postBound((bound) => (open ? bound.list(this, name) : bound.unlist(this, name)));
   }
 

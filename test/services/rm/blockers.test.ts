@@ -235,3 +235,19 @@ test("hadoop blames its locality delay for an ask whose host is full, while its 
   const cluster = { nodes: ["near", "far"].map((rack) => ({ count: 3, memory: "4GB", rack })) };
   expect(await reasonOfClaimant({ policy: "hadoop", cluster, apps: [claimant] })).toBe("locality");
 });
+
+describe.each(POLICIES_AND_SCHEDULERS)("%s with the %s scheduler", (policy, type) => {
+  test.each(["n2", "/far"])(
+    "blames the lack of a node once %s, which an ask requires, has left",
+    async (require) => {
+      const scenario = {
+        policy,
+        scheduler: { type },
+        cluster: { nodes: ["near", "far"].map((rack) => ({ count: 1, memory: "4GB", rack })) },
+        apps: { name: "claimant", at: "10s", tasks: { duration: "1m", require } },
+        faults: { at: "5s", do: "decommission", target: "nm:n2" },
+      };
+      expect(await reasonOfClaimant(scenario)).toBe("no-node");
+    },
+  );
+});

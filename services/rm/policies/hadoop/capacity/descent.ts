@@ -140,11 +140,11 @@ export class Descent {
     overUserLimit: Resource,
   ): Result {
     const { cluster, placer, lending } = this.allocator;
-    const { node, measure } = this;
+    const { measure } = this;
     const { continueLooking } = cluster.scheduler.capacity;
     this.dependsOnNode = true;
     for (const ask of asks) {
-      if (!continueLooking && !placer.wantsMore(ask, account.queue, node)) continue;
+      if (!continueLooking && !placer.wantsMore(ask, account.queue)) continue;
       if (!measure.fits(ask.size, continueLooking ? plus(headroom, account.held) : headroom))
         return { headroom };
       const overLimit = measure.max(minus(ask.size, headroom), overUserLimit);

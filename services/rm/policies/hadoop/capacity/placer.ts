@@ -46,16 +46,16 @@ export class Placer {
     const victims = this.victimsFor(ask, node, leaf, measureOf(node.partition));
     if (victims) this.allocate(ask, node, victims, { hold });
     else {
-      const wanted = this.wantsMore(ask, leaf, node);
+      const wanted = this.wantsMore(ask, leaf);
       this.waits.set(ask, (this.waits.get(ask) ?? 0) + 1);
-      if (!wanted && this.wantsMore(ask, leaf, node)) this.version++;
+      if (!wanted && this.wantsMore(ask, leaf)) this.version++;
     }
   }
 
   place(ask: Ask, { node, leaf, locality, overLimit }: Offer, measure: Measure): Placement | undefined {
     if (!measure.fits(ask.size, node.size)) return undefined;
     const { continueLooking } = this.cluster.scheduler.capacity;
-    const mustSwap = !this.wantsMore(ask, leaf, node) || (continueLooking && measure.anyPositive(overLimit));
+    const mustSwap = !this.wantsMore(ask, leaf) || (continueLooking && measure.anyPositive(overLimit));
     const victims = this.victimsFor(ask, node, leaf, measure);
     if (!victims) return mustSwap ? undefined : this.reserve(ask, node, leaf, locality, measure);
     const hold = mustSwap && measure.fits(overLimit, ask.size) ? ask.holds[0] : undefined;
@@ -67,12 +67,12 @@ export class Placer {
   }
 
   /** An ask that has waited long enough reserves more nodes than it needs containers. */
-  wantsMore(ask: Ask, leaf: Queue, node: Node): boolean {
+  wantsMore(ask: Ask, leaf: Queue): boolean {
     if (ask.count > ask.held) return true;
     const { minAllocation, maxAllocation } = this.cluster.scheduler;
     const configured = smaller(maxAllocation, leaf.spec.maxAllocation);
-    const largest = measureOf(node.partition).against(
-      configured.memory === Infinity ? node.size : configured,
+    const largest = measureOf(leaf.partition).against(
+      configured.memory === Infinity ? this.cluster.largestNode : configured,
     );
     const nodeFactor = Math.min(largest.share(ask.size), largest.share(minus(largest.total, minAllocation)));
     const starvation = Math.trunc(((this.waits.get(ask) ?? 0) / ask.held) * (1 - nodeFactor));

@@ -16,8 +16,8 @@ export function awaitsOnlyRacks({ bound, pending }: Queue, cluster: Cluster): bo
 export function isKeptFromRacks(ask: Ask, cluster: Cluster): boolean {
   if (ask.relaxed || !delays(cluster)) return false;
   if (!ask.namesHost) return true;
-  for (const [name, { relaxed }] of ask.places) {
-    const rack = relaxed ? ask.account?.queue.partition.racks.get(name) : undefined;
+  for (const name of ask.places.keys()) {
+    const rack = ask.accepts(name) ? ask.account?.queue.partition.racks.get(name) : undefined;
     for (const node of rack ?? [])
       if (fits(ask.size, node.free) && ask.localityOn(node) === "rack") return true;
   }

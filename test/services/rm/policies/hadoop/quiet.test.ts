@@ -51,7 +51,12 @@ const fair = fc.record({
 const scenarios = fc.record({
   policy: fc.constant("hadoop"),
   until: fc.constant("2m"),
-  cluster: fc.constant({ nodes: ["r1", "r2"].map((rack) => ({ count: 2, memory: "8GB", rack })) }),
+  cluster: fc.constantFrom("8GB", "6GB", "16GB").map((memory) => ({
+    nodes: [
+      { count: 2, memory: "8GB", rack: "r1" },
+      { count: 2, memory, rack: "r2" },
+    ],
+  })),
   scheduler: fc.oneof(capacity, fair),
   preemption: fc.record({
     grace: seconds(5),
@@ -78,8 +83,9 @@ function everChanging(cluster) {
   return new Proxy({}, { get });
 }
 
+const plain = (cluster) => Object.assign(hadoopPolicy(everChanging(cluster)), { quiet: () => false });
+
 test("neither calling a node quiet nor keeping an order between heartbeats changes anything", () => {
-  const plain = (cluster) => Object.assign(hadoopPolicy(everChanging(cluster)), { quiet: () => false });
   fc.assert(
     fc.property(scenarios, (scenario) => {
       expect(JSON.stringify(eventsUnder(hadoopPolicy, scenario))).toBe(
@@ -88,4 +94,13 @@ test("neither calling a node quiet nor keeping an order between heartbeats chang
     }),
     { seed: 1, numRuns: 60 },
   );
+});
+
+test("an ask that has earned another reservation wakes nodes of every size", () => {
+  const scenario = {
+    policy: "hadoop",
+    cluster: { nodes: ["4x8GB", "2x4GB", "1x8GB", "2x4GB"] },
+    apps: { tasks: { count: 15, memory: "3GB", duration: "25s" } },
+  };
+  expect(eventsUnder(hadoopPolicy, scenario)).toEqual(eventsUnder(plain, scenario));
 });
