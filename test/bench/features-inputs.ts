@@ -3,18 +3,17 @@ import { stringify } from "yaml";
 import { fraction, mix } from "../../shared/runtime/random.ts";
 import { logWriter, savedApp, synth } from "../shared/scenario/samples.ts";
 import { capacityXml, records } from "../shared/scenario/support.ts";
+import { range } from "./spread.ts";
 
 const EPOCH_MS = 1_700_000_000_000;
 const TASKS_IN_A_JOB = 50;
-
-export const times = (count, make) => Array.from({ length: Math.ceil(count) }, (_, index) => make(index));
 
 let throws = 0;
 const between = (least, most) => least + Math.floor(fraction(mix(++throws, 1)) * (most - least + 1));
 const queueOf = (index) => "abc"[index % 3];
 const hostOf = (index) => `/r${index % 20}/h${index}`;
-const jobs = (tasks, make) => times(tasks / TASKS_IN_A_JOB, (index) => records(make(index))).join("\n");
-const tasksOfJob = (make) => times(TASKS_IN_A_JOB, make);
+const jobs = (tasks, make) => range(tasks / TASKS_IN_A_JOB, (index) => records(make(index))).join("\n");
+const tasksOfJob = (make) => range(TASKS_IN_A_JOB, make);
 
 /** Three queues that together ask for about all of the cluster, in bursts, so that they preempt each other. */
 export function workload(apps, nodes = 50) {
@@ -25,14 +24,14 @@ export function workload(apps, nodes = 50) {
     tasks: [{ count: between(1, 99), memory: `${between(1, 4)}GB`, duration: `${between(20, 200)}s` }],
   });
   const scheduler = { queues: { a: {}, b: {}, c: {} } };
-  return { cluster: { nodes: `${nodes}x16GB` }, scheduler, apps: times(apps, app) };
+  return { cluster: { nodes: `${nodes}x16GB` }, scheduler, apps: range(apps, app) };
 }
 
 export const yaml = (apps) => stringify(workload(apps));
 
 /** Parents of at most twenty leaves each. */
 const families = (leaves) =>
-  times(leaves / 20, (parent) => [`p${parent}`, times(Math.min(leaves, 20), (leaf) => `q${parent}_${leaf}`)]);
+  range(leaves / 20, (parent) => [`p${parent}`, range(Math.min(leaves, 20), (leaf) => `q${parent}_${leaf}`)]);
 
 export function capacityFile(leaves) {
   const keys = families(leaves).flatMap(([parent, children]) => [
@@ -58,7 +57,7 @@ export function fairFile(leaves) {
 }
 
 export const swim = (count) =>
-  times(count, (job) => `job${job}\t${job * 3}\t3\t${between(1, 4e9)}\t${between(0, 2e9)}\t9\n`).join("");
+  range(count, (job) => `job${job}\t${job * 3}\t3\t${between(1, 4e9)}\t${between(0, 2e9)}\t9\n`).join("");
 
 export const sls = (tasks) =>
   jobs(tasks, (job) => ({
@@ -98,7 +97,7 @@ export const dynoYarn = (tasks) =>
   }));
 
 export function savedApps(count) {
-  const app = times(count, (index) => {
+  const app = range(count, (index) => {
     const startedTime = EPOCH_MS + index * 3000;
     const ran = { startedTime, launchTime: startedTime + 900, finishedTime: startedTime + between(6e4, 6e5) };
     return savedApp({ id: `application_1_${index}`, queue: queueOf(index), ...ran });
@@ -119,14 +118,14 @@ export function rmLog(containers) {
 
 export const topology = (nodes) =>
   records(
-    ...times(nodes / 20, (rack) => ({
+    ...range(nodes / 20, (rack) => ({
       rack: `r${rack}`,
-      nodes: times(20, (node) => ({ node: `h${rack}-${node}` })),
+      nodes: range(20, (node) => ({ node: `h${rack}-${node}` })),
     })),
   );
 
 export function savedNodes(count) {
   const totalResource = { memory: 32_768, vCores: 16 };
-  const node = times(count, (index) => ({ id: `h${index}:8041`, rack: `/r${index >> 5}`, totalResource }));
+  const node = range(count, (index) => ({ id: `h${index}:8041`, rack: `/r${index >> 5}`, totalResource }));
   return JSON.stringify({ nodes: { node } });
 }

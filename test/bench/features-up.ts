@@ -8,7 +8,8 @@ import { CLIENT_PROTOCOL, clientMethods } from "../../services/gateway/schema/cl
 import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { client } from "../services/gateway/rpc-client.ts";
 import { scenarioFile } from "./command.ts";
-import { times } from "./features-inputs.ts";
+import { medianOf } from "./median.ts";
+import { range } from "./spread.ts";
 
 const CALLS = 7;
 
@@ -20,14 +21,10 @@ async function eventually(get) {
   throw new Error(`Waited a minute for ${get}`);
 }
 
-async function medianSeconds(call) {
-  const seconds = [];
-  while (seconds.length < CALLS) {
-    const startMs = performance.now();
-    await call();
-    seconds.push((performance.now() - startMs) / 1000);
-  }
-  return seconds.sort((a, b) => a - b)[CALLS >> 1];
+async function secondsOf(call) {
+  const startMs = performance.now();
+  await call();
+  return (performance.now() - startMs) / 1000;
 }
 
 async function request(url, method = "GET", body = undefined) {
@@ -83,7 +80,7 @@ async function gatewayCalls(out) {
 
 /** The seconds that each call takes, on that many nodes with a running app for each and a queue for ten. */
 export async function callSeconds(nodes) {
-  const names = times(nodes / 10, (index) => `q${index}`);
+  const names = range(nodes / 10, (index) => `q${index}`);
   const tasks = [{ count: 2, duration: "forever" }];
   const scenario = scenarioFile({
     cluster: { nodes: `${nodes}x16GB` },
@@ -102,7 +99,7 @@ export async function callSeconds(nodes) {
     await eventually(async () => (await containers()) >= 3 * nodes);
     const seconds = {};
     for (const [name, call] of [...httpCalls(url), ...(await gatewayCalls(out))])
-      seconds[name] = await medianSeconds(call);
+      seconds[name] = await medianOf(CALLS, () => secondsOf(call));
     return seconds;
   } finally {
     up.kill("SIGINT");

@@ -5,7 +5,8 @@ import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { scenarioFile, timed, timedNode } from "./command.ts";
 import * as input from "./features-inputs.ts";
 import { callSeconds } from "./features-up.ts";
-import { printTable, whole } from "./table.ts";
+import { range } from "./spread.ts";
+import { factor, printTable, whole } from "./table.ts";
 
 function file(text) {
   const path = join(temporaryFolder(), "input");
@@ -43,7 +44,7 @@ const probe = (leaves) =>
 
 async function conform(count) {
   const { cases } = (await timed(["conform", "--list"])).summary;
-  const chosen = input.times(count, (index) => cases[Math.floor((index * cases.length) / count)].id);
+  const chosen = range(count, (index) => cases[Math.floor((index * cases.length) / count)].id);
   return timed(["conform", "--case", chosen.join(), "--", "node", "dist/usurp.js", "am"]);
 }
 
@@ -92,7 +93,7 @@ const duration = (seconds) =>
   seconds < 0.1 ? `${(seconds * 1000).toFixed(0)} ms` : `${seconds.toFixed(2)} s`;
 
 function printRow(name, unit, sizes, seconds, peakMb = undefined) {
-  const growth = `${(seconds[2] / seconds[1]).toFixed(1)}×`;
+  const growth = factor(seconds[2] / seconds[1]);
   const memory = peakMb ? `${whole(peakMb)} MB` : "";
   const cells = [name, `${sizes.map(whole).join(" / ")} ${unit}`, ...seconds.map(duration), growth, memory];
   console.log(`| ${cells.join(" | ")} |`);

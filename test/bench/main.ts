@@ -1,11 +1,12 @@
 /** `make bench` runs every part, and `make bench PARTS="days round"` the named ones. It prints Markdown. */
 import { features } from "./features.ts";
+import * as mixes from "./mixes.ts";
 import { peer } from "./peer.ts";
 import * as policies from "./policies.ts";
 import * as preemption from "./preemption.ts";
 import * as speed from "./speed.ts";
 
-const parts = { peer, ...speed, ...policies, features, ...preemption };
+const parts = { peer, ...speed, ...policies, ...mixes, features, ...preemption };
 
 for (const name of process.env.PARTS?.split(" ") ?? Object.keys(parts)) {
   if (!parts[name])

@@ -5,7 +5,7 @@ import { FB_2009 } from "./inputs.ts";
 import { ODD_WORKLOADS } from "./odd-workloads.ts";
 import { FULL_SIZE, SHAPES, timeRounds } from "./round.ts";
 import { range } from "./spread.ts";
-import { printTable, whole } from "./table.ts";
+import { factor, printTable, whole } from "./table.ts";
 
 /** Apps of mixed sizes, spread over the queues, that all arrive within `overS` seconds. */
 function crowd({ nodes = 100, queues = 20, apps = 200, tasks = 50, overS = 600 }) {
@@ -67,7 +67,7 @@ export async function oddWorkloads() {
     const row = [name];
     for (const settings of Object.values(SETTINGS)) {
       const [before, after] = [await secondsOf([usual], settings), await secondsOf([large], settings)];
-      row.push(`${after.toFixed(1)} s, ${(after / before).toFixed(1)}×`);
+      row.push(`${after.toFixed(1)} s, ${factor(after / before)}`);
     }
     rows.push(row);
   }

@@ -3,13 +3,14 @@ import { join } from "node:path";
 import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { scenarioFile, timed, timedNode } from "./command.ts";
 import { FB_2009, FB_2010 } from "./inputs.ts";
-import { printTable, verdict, whole } from "./table.ts";
+import { medianOf } from "./median.ts";
+import { factor, printTable, verdict, whole } from "./table.ts";
 
+const RUNS = 5;
 const HEADINGS = ["Measure", "Result", "Goal", ""];
 
 const live = (scenario, ...flags) =>
   timed(["run", scenario, "--out", join(temporaryFolder(), "run"), ...flags]);
-const times = (ratio) => `${ratio.toFixed(1)}×`;
 
 async function day(name, file, nodes, goal, mostMb) {
   const { summary, seconds, peakMb } = await timed(["sim", "--trace", file, "--nodes", nodes]);
@@ -34,15 +35,9 @@ export async function largeDay() {
   printTable("A large simulated day", HEADINGS, [await day("FB-2010", FB_2010, "3000x32GB", 400, 2048)]);
 }
 
-async function median(measure) {
-  const results = [];
-  for (let run = 0; run < 5; run++) results.push(await measure());
-  return results.sort((a, b) => a - b)[2];
-}
-
 export async function small() {
-  const sim = await median(async () => (await timed(["sim", "rebalance"])).seconds);
-  const over = await median(async () => {
+  const sim = await medianOf(RUNS, async () => (await timed(["sim", "rebalance"])).seconds);
+  const over = await medianOf(RUNS, async () => {
     const { seconds, summary } = await live("rebalance", "--speed", "50");
     return seconds - summary.endMs / 50_000;
   });
@@ -54,7 +49,7 @@ export async function small() {
 
 export async function round() {
   const program = ["--import", "tsx", join(import.meta.dirname, "one-round.ts")];
-  const ms = await median(async () => (await timedNode(program)).summary.firstMs);
+  const ms = await medianOf(RUNS, async () => (await timedNode(program)).summary.firstMs);
   const measure = "20,000 full nodes, 1,000 queues, 10,000 asks that all preempt";
   printTable("One planned round", HEADINGS, [[measure, `${whole(ms)} ms`, "300 ms", verdict(ms <= 300)]]);
 }
@@ -84,7 +79,7 @@ export async function scaling() {
     const [time, memory] = [seconds / base.seconds, peakMb / base.peakMb];
     rows.push([
       `Ten times the ${what}`,
-      `${times(time)} the time, ${times(memory)} the memory`,
+      `${factor(time)} the time, ${factor(memory)} the memory`,
       "13×, 11×",
       verdict(time <= 13 && memory <= 11),
     ]);

@@ -8,3 +8,5 @@ export function printTable(title, headings, rows) {
 export const whole = (value) => Math.round(value).toLocaleString("en-US");
 
 export const verdict = (met) => (met ? "met" : "**missed**");
+
+export const factor = (ratio) => `${ratio.toFixed(1)}×`;
