@@ -1,12 +1,11 @@
 /** Rounds of `planned` in a real RM, on a full cluster. The NMs, AMs and clock are played by hand. */
 import { GB, RmRig, row, size } from "../support/rm-rig.ts";
+import { range } from "./spread.ts";
 
 export const FULL_SIZE = { nodes: 20_000, queues: 1000, asks: 10_000 };
 const NODE_GB = 10;
 const ROUND_MS = 3000;
 const ROUNDS_OF_GRACE = 5;
-
-import { range } from "./spread.ts";
 
 const flat = (leaves, spec = (_index) => ({})) =>
   Object.fromEntries(leaves.map((name, index) => [name, spec(index)]));
