@@ -1,7 +1,8 @@
 /** What shows on workloads that nobody tuned to. */
-import { simulate } from "../../services/api/simulate.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { scenarioFile, timed } from "./command.ts";
 import { median } from "./median.ts";
+import { preemptionTotals } from "./preemption-totals.ts";
 import { randomMix } from "./random-mixes.ts";
 import { range } from "./spread.ts";
 import { factor, printTable, verdict, whole } from "./table.ts";
@@ -12,17 +13,14 @@ const COUNTED_MIXES = 1000;
 const secondsOf = async (mix) => (await timed(["sim", scenarioFile(mix)])).seconds;
 
 export async function mixGrowth() {
-  const bySettings = new Map();
+  const timings = [];
   for (const seed of range(TIMED_MIXES, (index) => index + 1)) {
     const [usual, large] = [1, 10].map((scale) => randomMix(seed, scale));
     const [before, seconds] = [await secondsOf(usual), await secondsOf(large)];
     const settings = `${usual.policy}, ${usual.scheduler.type}`;
-    bySettings.set(settings, [
-      ...(bySettings.get(settings) ?? []),
-      { seed, seconds, growth: seconds / before },
-    ]);
+    timings.push({ settings, seed, seconds, growth: seconds / before });
   }
-  const rows = [...bySettings].map(([settings, runs]) => {
+  const rows = [...groupBy(timings, ({ settings }) => settings)].map(([settings, runs]) => {
     const worst = runs.reduce((a, b) => (b.growth > a.growth ? b : a));
     return [
       settings,
@@ -42,14 +40,10 @@ export async function mixKills() {
   const rows = [];
   for (const withinQueue of [false, true]) {
     const mixes = planned.filter(({ preemption }) => preemption.withinQueue === withinQueue);
-    const sum = { taken: 0, useless: 0, spoiled: 0 };
-    for (const scenario of mixes) {
-      const { killed, yielded, useless } = (await simulate({ scenario })).preemption;
-      sum.taken += killed + yielded;
-      sum.useless += useless;
-      if (useless > 0) sum.spoiled++;
-    }
-    rows.push([withinQueue, ...[mixes.length, ...Object.values(sum)].map(whole)]);
+    const { taken, useless, runsWithUseless } = await preemptionTotals(
+      mixes.map((scenario) => ({ scenario })),
+    );
+    rows.push([withinQueue, ...[mixes.length, taken, useless, runsWithUseless].map(whole)]);
   }
   printTable(
     "Random mixes under planned",

@@ -1,6 +1,7 @@
 /** How well each policy preempts. Every figure is simulated, so it is the same on any machine. */
-import { simulate } from "../../services/api/simulate.ts";
 import { FB_2009, mixedSizes } from "./inputs.ts";
+import { preemptionTotals } from "./preemption-totals.ts";
+import { range } from "./spread.ts";
 import { printTable, verdict, whole } from "./table.ts";
 
 const POLICIES = {
@@ -16,26 +17,12 @@ const POLICIES = {
 const CHOICES = ["ignore", "release", "checkpoint", "adaptive"];
 const CHECKPOINTS = { "defaults.checkpoint.save": "2s", "defaults.checkpoint.restore": "1s" };
 
-async function measure(inputs, set) {
-  const sum = { taken: 0, useless: 0, starved: 0, lost: 0, jobSeconds: 0 };
-  for (const input of inputs) {
-    const { preemption, starvedGbSeconds, jobMs, verdict } = await simulate({ ...input, set });
-    if (verdict !== "pass") throw new Error(`The verdict is ${verdict} with ${JSON.stringify(set)}`);
-    sum.taken += preemption.killed + preemption.yielded;
-    sum.useless += preemption.useless;
-    sum.starved += starvedGbSeconds;
-    sum.lost += preemption.lostGbSeconds;
-    sum.jobSeconds += jobMs.mean / 1000 / inputs.length;
-  }
-  return sum;
-}
-
 async function compare(title, inputs) {
   const results = {};
   for (const [policy, set] of Object.entries(POLICIES)) {
     results[policy] = {};
     for (const choice of CHOICES) {
-      results[policy][choice] = await measure(inputs, {
+      results[policy][choice] = await preemptionTotals(inputs, {
         ...set,
         ...CHECKPOINTS,
         "defaults.onPreempt": choice,
@@ -43,10 +30,10 @@ async function compare(title, inputs) {
     }
   }
   const rows = Object.entries(results).flatMap(([policy, byChoice]) =>
-    Object.entries(byChoice).map(([choice, figures]) => [
+    Object.entries(byChoice).map(([choice, { taken, useless, starved, lost, jobSeconds }]) => [
       policy,
       choice,
-      ...Object.values(figures).map(whole),
+      ...[taken, useless, starved, lost, jobSeconds].map(whole),
     ]),
   );
   printTable(
@@ -63,7 +50,7 @@ export async function mixed() {
 }
 
 async function judge(title, stretch) {
-  const seeds = Array.from({ length: 10 }, (_, index) => ({ scenario: mixedSizes(index + 1, stretch) }));
+  const seeds = range(10, (index) => ({ scenario: mixedSizes(index + 1, stretch) }));
   const { planned, "Hadoop tuned": tuned, "Hadoop's defaults": defaults } = await compare(title, seeds);
   const goals = [
     ["Useless kills, with any onPreempt", Math.max(...CHOICES.map((choice) => planned[choice].useless)), 0],

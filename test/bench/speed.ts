@@ -4,6 +4,7 @@ import { temporaryFolder } from "../fidelity/temporary-folder.ts";
 import { scenarioFile, timed, timedNode } from "./command.ts";
 import { FB_2009, FB_2010 } from "./inputs.ts";
 import { medianOf } from "./median.ts";
+import { range } from "./spread.ts";
 import { factor, printTable, verdict, whole } from "./table.ts";
 
 const RUNS = 5;
@@ -57,7 +58,7 @@ export async function round() {
 export async function scaling() {
   const usual = { nodes: 100, apps: 200, tasks: 100, queues: 20 };
   const measure = ({ nodes, apps, tasks, queues }) => {
-    const names = Array.from({ length: queues }, (_, index) => `q${index}`);
+    const names = range(queues, (index) => `q${index}`);
     const ofQueue = (queue, index) => ({
       name: queue,
       queue,
