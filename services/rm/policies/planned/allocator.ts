@@ -6,19 +6,13 @@ import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, isCapped, queueAtMax } from "../../limits.ts";
 import { offer } from "../../locality.ts";
 import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
-import { rivalBranches, withinGuarantee } from "./asker.ts";
+import { withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
+import { blocksAsk, crowdOut } from "./gathering.ts";
 import { anyWithinFrom, type Order } from "./order.ts";
 import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
 import { noteRoom, poorerWait, waitOn, waitsCanRest, wantsAnotherWait } from "./waits.ts";
-
-/** A wait gives way to an ask that passes Within against its owner. */
-export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
-  if (owner === ask) return false;
-  const pair = ask.account && owner.account && rivalBranches(ask.account, owner.account, cluster);
-  return !pair || !withinGuarantee(pair[0], ask.size);
-}
 
 /** One heartbeat of one node: its claims, then claims from elsewhere, then the asks in order. */
 export class Pass {
@@ -118,7 +112,7 @@ export class Pass {
     const [first] = this.#gatherers;
     if (!first || !queue.spec.leaf) return false;
     if (this.#gatherers.some(({ account }) => account?.queue === queue))
-      return !contested(queue, this.#cluster);
+      return !contested(queue, this.#cluster) || crowdOut(this.#gatherers, queue, this.#cluster);
     const owner = first.account?.queue;
     let branch = queue;
     while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;

@@ -3,11 +3,11 @@ import { Hold } from "../../ledger/hold.ts";
 import { fits } from "../../ledger/tally.ts";
 import { appLimitOn, exceedsMax, hasOwnMax, queueAtMax } from "../../limits.ts";
 import type { App, AppAccount, Ask, Cluster, Node, Partition, Queue } from "../../policy.ts";
-import { blocksAsk } from "./allocator.ts";
 import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
 import { Failures } from "./failures.ts";
+import { blocksAsk, crowdOut } from "./gathering.ts";
 import { NamedHosts } from "./named-hosts.ts";
 import type { Order } from "./order.ts";
 import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
@@ -107,6 +107,16 @@ export class Round {
     return gives;
   }
 
+  /** Whether the ask is to have free room that the node's heartbeat would not give it. */
+  #mustClaim(asker: Asker, { holds }: Node): boolean {
+    if (holds.length === 0) return false;
+    const owners = holds.filter(({ kind }) => kind === "wait").map(({ ask }) => ask);
+    // Another ask's wait gives way rather than have this one kill.
+    return owners.some((owner) => blocksAsk(owner, asker.ask, this.#cluster))
+      ? this.#donors.some(asker, this.#partition.root, () => true)
+      : crowdOut(owners, asker.account.queue, this.#cluster);
+  }
+
   #serve(ask: Ask): void {
     const { account, size } = ask;
     if (!account || this.#refusedByOwnLimit(account, size)) return;
@@ -115,12 +125,7 @@ export class Round {
 
     const free = queueAtMax(account.queue, size) ? undefined : this.#free.firstFor(ask);
     if (free) {
-      // Another ask's wait gives way rather than have this one kill.
-      const behindWait = free.holds.some(
-        (hold) => hold.kind === "wait" && blocksAsk(hold.ask, ask, this.#cluster),
-      );
-      const couldKill = behindWait && this.#donors.some(asker, this.#partition.root, () => true);
-      if (couldKill) this.#claim(asker, { node: free, takes: [] });
+      if (this.#mustClaim(asker, free)) this.#claim(asker, { node: free, takes: [] });
       else this.#pencil(ask, free);
       return;
     }

@@ -1,5 +1,5 @@
 /** Small clusters on which a simpler rule loops, starves someone, or kills for nothing. */
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { simulate } from "../../../support/sim.ts";
 
 const task = (gb, more = {}) => ({ memory: `${gb}GB`, duration: "forever", ...more });
@@ -31,6 +31,7 @@ async function run(nodeGbs, apps, { queues = { a: {}, b: {} }, preemption = {}, 
     kills: containers.filter(({ exit }) => exit === -102),
     heirs: events.filter(({ type }) => type === "reassign").map((event) => event.for),
     transfers: summary.transfers,
+    waits: events.filter(({ kind, state }) => kind === "wait" && state === "placed"),
     diagnostics: events
       .flatMap(({ body }) => body?.completedContainersStatuses ?? [])
       .map(({ diagnostics }) => diagnostics),
@@ -100,6 +101,26 @@ test("a later ask does not start in an earlier claim's room", async () => {
 test("a wait gives way to an ask within its guarantee", async () => {
   const result = await run([4], [app("a1", 0, [task(1)]), app("b", 5, [task(4)]), app("a2", 20, [task(1)])]);
   expect(result).toMatchObject({ warned: 0, gb: { a1: 1, a2: 1, b: 0 } });
+});
+
+describe("twenty apps of a leaf, each within its guarantee, want more than the node has left", () => {
+  const apps = [
+    app("b", 0, [task(97)]),
+    ...Array.from({ length: 20 }, (_, index) => app(`a${index}`, 5, [task(4)])),
+    app("a-small", 20, [task(1)]),
+  ];
+  const queues = { a: { capacity: 99 }, b: { preemptable: false } };
+
+  test("eight of them wait there, and a round gives a later ask the room that it fits", async () => {
+    const { waits, grantMs, warned } = await run([100], apps, { queues, preemption: { withinQueue: true } });
+    expect({ waits: waits.length, warned }).toEqual({ waits: 8, warned: 0 });
+    expect(grantMs("a-small")).toBeLessThanOrEqual(25_000);
+  });
+
+  test.each([{ enabled: false }, { observeOnly: true }])("with %o, a heartbeat does", async (noClaims) => {
+    const { grantMs } = await run([100], apps, { queues, preemption: { withinQueue: true, ...noClaims } });
+    expect(grantMs("a-small")).toBeLessThanOrEqual(22_000);
+  });
 });
 
 test("a protected queue's wait is not protected", async () => {
