@@ -1,5 +1,6 @@
 import { Changes } from "../../../../../shared/changes.ts";
 import { type Resource, smaller } from "../../../../../shared/protocol/resource.ts";
+import { fits } from "../../../ledger/tally.ts";
 import type { Partition, Queue } from "../../../policy.ts";
 import { amAllowance } from "./am-share.ts";
 import type { Kind } from "./askers.ts";
@@ -18,6 +19,7 @@ export class Appetite {
   private readonly partition: Partition;
   private readonly state: FairState;
   private readonly changed = new Changes<Queue>();
+  private readonly byLeaf = new Map<Queue, Resource>();
   private least = NO_NODE;
   private mayBeTooLow = false;
   private sharesVersion: number | undefined;
@@ -35,28 +37,44 @@ export class Appetite {
 
   /** After a heartbeat that did nothing. */
   doubt(): void {
-    if (this.mayBeTooLow) this.sharesVersion = undefined;
+    if (!this.mayBeTooLow) return;
+    this.catchUp();
+    this.mayBeTooLow = false;
+    this.least = NO_NODE;
+    for (const least of this.byLeaf.values()) this.lowerTo(least);
   }
 
   get leastFree(): Resource {
+    this.catchUp();
+    return this.least;
+  }
+
+  private catchUp(): void {
     const { sharesVersion, queues } = this.partition;
     const { version } = this.state.starvation;
     if (this.sharesVersion !== sharesVersion || this.starvationVersion !== version) {
       this.sharesVersion = sharesVersion;
       this.starvationVersion = version;
+      this.byLeaf.clear();
       this.least = NO_NODE;
       this.mayBeTooLow = false;
       this.changed.take();
       this.include(queues.values());
     } else if (this.changed.any) this.include(this.changed.take());
-    return this.least;
   }
 
   private include(queues: Iterable<Queue>): void {
     for (const queue of queues) {
-      if (this.least.memory === -Infinity) break;
-      if (queue.askers.length > 0) this.least = smaller(this.least, this.leastFor(queue));
+      const least = queue.askers.length > 0 ? this.leastFor(queue) : undefined;
+      if (least) {
+        this.byLeaf.set(queue, least);
+        this.lowerTo(least);
+      } else this.byLeaf.delete(queue);
     }
+  }
+
+  private lowerTo(size: Resource): void {
+    if (!fits(this.least, size)) this.least = smaller(this.least, size);
   }
 
   private leastFor(leaf: Queue): Resource {

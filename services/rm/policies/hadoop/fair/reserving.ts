@@ -22,9 +22,12 @@ export function hasQuotaFor(
   const { nodes, racks } = node.partition;
   if (locality === "node") return true;
   if (locality === "any") return isUnderQuota(account.held.count, nodes.size, scheduler);
-  const rack = [...(racks.get(node.rack) ?? [])];
-  const held = rack.filter(({ holds }) => holds[0]?.ask.app === account.app);
-  return isUnderQuota(held.length, rack.length, scheduler);
+  let held = 0;
+  for (const { holds } of account.app.attempt?.asks.values() ?? []) {
+    for (const hold of holds)
+      if (hold.node.rack === node.rack && hold.node.partition === node.partition) held++;
+  }
+  return isUnderQuota(held, racks.get(node.rack)?.size ?? 0, scheduler);
 }
 
 /** False only if no node would pass `hasQuotaFor`. */

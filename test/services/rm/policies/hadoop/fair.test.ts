@@ -140,6 +140,17 @@ test("a large ask reserves a twentieth of the nodes at most", async () => {
   expect(all({ type: "hold", state: "placed" })).toHaveLength(2);
 });
 
+test("one that requires racks reserves a twentieth of each", async () => {
+  const { all } = await run({
+    cluster: { nodes: [40, 20].map((count) => ({ count, memory: "2GB", rack: `r${count}` })) },
+    preemption: { enabled: false },
+    scheduler: fair({ a: {}, b: {} }),
+    apps: [holder(120), claimant(forever(10, { memory: "2GB", vcores: 2, require: ["/r40", "/r20"] }))],
+  });
+  const inSmallRack = all({ type: "hold", state: "placed" }).map(({ node }) => Number(node.slice(1)) > 40);
+  expect(inSmallRack.sort()).toEqual([false, false, true]);
+});
+
 test("MAPREDUCE-2205: earmarked room goes to the app that it was taken for, not to an older one", async () => {
   const { kills, gb } = await run({
     cluster: { nodes: "1x12GB" },
