@@ -24,8 +24,17 @@ function keptEvenLimit(leaf: Queue, minAllocation: Resource): Resource {
   const { stale, sharesVersion } = leaf.partition;
   if (stale) return evenLimit(leaf, minAllocation, "active");
   if (leaf.userLimit?.sharesVersion !== sharesVersion)
-    leaf.userLimit = { sharesVersion, limit: evenLimit(leaf, minAllocation, "active") };
+    leaf.userLimit = { sharesVersion, limit: evenLimit(leaf, minAllocation, "active"), stopsAll: false };
   return leaf.userLimit.limit;
+}
+
+/** For a walk that has found every user who asks to be past the limit. That is known for as long as the limit is. */
+export function noteLimitStopsAll({ userLimit }: Queue): void {
+  if (userLimit) userLimit.stopsAll = true;
+}
+
+export function limitStopsAll({ userLimit, partition }: Queue): boolean {
+  return !!userLimit?.stopsAll && !partition.stale && userLimit.sharesVersion === partition.sharesVersion;
 }
 
 /** The limit of a user whose weight is 1. */

@@ -94,7 +94,7 @@ export class Queue extends Account {
   /** A queue that lost a container gets none until then (YARN-4059). */
   penaltyUntilMs = 0;
   /** A leaf's limit on each user, once worked out. A change in use, holds or asks drops it. */
-  userLimit: { readonly sharesVersion: number; readonly limit: Resource } | undefined;
+  userLimit: { readonly sharesVersion: number; readonly limit: Resource; stopsAll: boolean } | undefined;
   /** Kept only once it has been asked for. */
   #askSizes: AskSizes | undefined;
 

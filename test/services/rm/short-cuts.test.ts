@@ -1,6 +1,6 @@
 /** What spares a heartbeat the asks that cannot use its node. */
 import fc from "fast-check";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { HeldBack } from "../../../services/rm/held-back.ts";
 import { Account, AppAccount } from "../../../services/rm/ledger/account.ts";
 import { Ask } from "../../../services/rm/ledger/ask.ts";
@@ -91,6 +91,34 @@ describe.each(["planned", "hadoop"])("under %s, users at their limit", (policy) 
   test("get what they would if each of their apps were tried", async () => {
     const plain = await patched(HeldBack.prototype, "add", () => () => {}, backlog(2, 3));
     expect((await simulate(backlog(2, 3))).events).toEqual(plain.events);
+  });
+});
+
+describe("under hadoop, a leaf whose users are all at their limit", () => {
+  const leaves = (scale) => ({
+    policy: "hadoop",
+    cluster: { nodes: `${20 * scale}x8GB` },
+    scheduler: {
+      queues: Object.fromEntries(range(10 * scale, (index) => [`q${index}`, { userLimitFactor: 0.25 }])),
+    },
+    apps: range(10 * scale, (index) => ({
+      queue: `q${index}`,
+      am: { unmanaged: true },
+      tasks: { count: 20, duration: `${5000 + 37 * index}ms` },
+    })),
+  });
+
+  test("is not searched again when another leaf changes", async () => {
+    const searches = vi.spyOn(HeldBack.prototype, "add");
+    onTestFinished(() => searches.mockRestore());
+    const { summary } = await simulate(leaves(4));
+    expect(searches.mock.calls.length).toBeLessThan(summary.containers.granted);
+  });
+
+  test("is served as soon as new nodes raise the limit", async () => {
+    const scenario = { ...leaves(1), faults: [{ at: "3500ms", do: "add", nodes: "20x8GB" }] };
+    const plain = await patched(HeldBack.prototype, "add", () => () => {}, scenario);
+    expect((await simulate(scenario)).events).toEqual(plain.events);
   });
 });
 

@@ -5,7 +5,7 @@ import { HeldBack } from "../../../held-back.ts";
 import { charged, type User } from "../../../ledger/account.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
-import { exceededUserLimit } from "../../../user-limit.ts";
+import { exceededUserLimit, limitStopsAll, noteLimitStopsAll } from "../../../user-limit.ts";
 import { measureOf, whole } from "../books.ts";
 import { type Measure, minus, plus } from "../measure.ts";
 import type { ChildViews } from "../views.ts";
@@ -81,7 +81,7 @@ export class Descent {
     if (this.isFull(used, limit, parent.held)) return undefined;
     const { minAllocation } = this.allocator.cluster.scheduler;
     let withheld: Resource | undefined;
-    for (const child of this.allocator.children.of(parent)) {
+    for (const { item: child } of this.allocator.children.of(parent).entries) {
       const spare = minus(minus(limit, used), withheld ?? NOTHING);
       const result = this.visit(child, roundDown(plus(spare, charged(child)), minAllocation));
       if (typeof result === "string") return result;
@@ -98,6 +98,7 @@ export class Descent {
     const underLimit = this.measure.exceeds(limit, used);
     if (underLimit) amLimits.noteOffer(leaf, limit);
     else if (leaf.held.count === 0) return undefined;
+    if (limitStopsAll(leaf)) return undefined;
     const overlooks = this.mayOverlookBound(leaf, headroom);
     this.dependsOnNode ||= overlooks;
     if (overlooks && !leaf.reaches(this.node)) return undefined;
@@ -110,7 +111,9 @@ export class Descent {
       const overUserLimit = this.overUserLimit(account, userLimits);
       const result = overUserLimit && this.visitApp(account, asks, headroom, overUserLimit);
       if (result) return result;
-      if (!overUserLimit && this.isLastHeldBack(account.parent)) return undefined;
+      if (overUserLimit || !this.isLastHeldBack(account.parent)) continue;
+      noteLimitStopsAll(leaf);
+      break;
     }
     return undefined;
   }
@@ -180,7 +183,7 @@ export class Descent {
   private lend(queue: Queue): Placement | undefined {
     if (this.isPenalized(queue)) return undefined;
     this.dependsOnNode = true;
-    for (const child of this.allocator.children.of(queue)) {
+    for (const { item: child } of this.allocator.children.of(queue).entries) {
       const placement = this.concerns(child) ? this.lend(child) : undefined;
       if (placement) return placement;
     }
