@@ -52,13 +52,17 @@ export const figuresOf = (limit: Resource, used: Resource) => ({
   usedMb: used.memory,
 });
 
+export function isPenalized({ penaltyUntilMs }: Queue, cluster: Pick<Cluster, "now">): boolean {
+  return penaltyUntilMs > 0 && penaltyUntilMs > cluster.now();
+}
+
 /** The penalty or user limit that keeps an app from another container, whatever its size. */
 export function appLimitOn(
   account: AppAccount,
   cluster: Pick<Cluster, "scheduler" | "now">,
 ): Blocker | undefined {
   const { queue, parent: user } = account;
-  if (queue.penaltyUntilMs > 0 && queue.penaltyUntilMs > cluster.now()) return { reason: "penalty", queue };
+  if (isPenalized(queue, cluster)) return { reason: "penalty", queue };
   const limit = exceededUserLimit(user, cluster.scheduler);
   return limit && { reason: "user-limit", queue, ...figuresOf(limit, charged(user)) };
 }

@@ -2,6 +2,7 @@ import { ownValue } from "../../shared/own-value.ts";
 import { byDimension, type Resource } from "../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../shared/scenario/model.ts";
 import { charged, type Queue, type User } from "./ledger/account.ts";
+import { KeptLimit } from "./ledger/kept-limit.ts";
 import type { Partition } from "./ledger/partition.ts";
 import { ROUNDING_ERROR, roundDown, roundUp } from "./ledger/tally.ts";
 
@@ -21,20 +22,9 @@ type Among = "active" | "all";
 
 /** Every idle node's heartbeat asks about each user who is at the limit, and few find the leaf changed. */
 function keptEvenLimit(leaf: Queue, minAllocation: Resource): Resource {
-  const { stale, sharesVersion } = leaf.partition;
-  if (stale) return evenLimit(leaf, minAllocation, "active");
-  if (leaf.userLimit?.sharesVersion !== sharesVersion)
-    leaf.userLimit = { sharesVersion, limit: evenLimit(leaf, minAllocation, "active"), stopsAll: false };
-  return leaf.userLimit.limit;
-}
-
-/** For a walk that has found every user who asks to be past the limit. That is known for as long as the limit is. */
-export function noteLimitStopsAll({ userLimit }: Queue): void {
-  if (userLimit) userLimit.stopsAll = true;
-}
-
-export function limitStopsAll({ userLimit, partition }: Queue): boolean {
-  return !!userLimit?.stopsAll && !partition.stale && userLimit.sharesVersion === partition.sharesVersion;
+  const kept = leaf.userLimit ?? new KeptLimit(leaf, evenLimit(leaf, minAllocation, "active"));
+  leaf.userLimit = kept;
+  return kept.amount;
 }
 
 /** The limit of a user whose weight is 1. */

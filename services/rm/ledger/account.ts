@@ -6,6 +6,7 @@ import { type Ask, inAskOrder } from "./ask.ts";
 import { AskSizes } from "./ask-sizes.ts";
 import { BoundAsks } from "./bound-asks.ts";
 import type { Container } from "./container.ts";
+import type { KeptLimit } from "./kept-limit.ts";
 import type { Node } from "./node.ts";
 import type { Partition } from "./partition.ts";
 import { Tally } from "./tally.ts";
@@ -93,8 +94,7 @@ export class Queue extends Account {
   weighsVcores = false;
   /** A queue that lost a container gets none until then (YARN-4059). */
   penaltyUntilMs = 0;
-  /** A leaf's limit on each user, once worked out. A change in use, holds or asks drops it. */
-  userLimit: { readonly sharesVersion: number; readonly limit: Resource; stopsAll: boolean } | undefined;
+  #userLimit: KeptLimit | undefined;
   /** Kept only once it has been asked for. */
   #askSizes: AskSizes | undefined;
 
@@ -107,6 +107,18 @@ export class Queue extends Account {
 
   get path(): string {
     return this.spec.path;
+  }
+
+  /** A leaf's, once worked out. A change in its use, holds or asks drops it, and so does one in the shares. */
+  get userLimit(): KeptLimit | undefined {
+    const kept = this.#userLimit;
+    return kept && !this.partition.stale && kept.sharesVersion === this.partition.sharesVersion
+      ? kept
+      : undefined;
+  }
+
+  set userLimit(limit: KeptLimit | undefined) {
+    this.#userLimit = limit;
   }
 
   /** None of a leaf's asks is smaller, in either resource. */
@@ -154,6 +166,7 @@ export class User extends Account {
 }
 
 const FEW_CONTAINERS = 16;
+const FEW_ASKS = 4;
 
 /** One admitted app's part in one partition. */
 export class AppAccount extends Account {
@@ -189,7 +202,8 @@ export class AppAccount extends Account {
   asksFor(node: Node): readonly Ask[] {
     const { asks, bound, pending } = this;
     if (!bound?.count) return asks;
-    const near = bound.count < pending.count ? asks : bound.naming(node).sort(inAskOrder);
+    const near =
+      asks.length <= FEW_ASKS || bound.count < pending.count ? asks : bound.naming(node).sort(inAskOrder);
     return near.filter((ask) => ask.relaxed || ask.localityOn(node));
   }
 

@@ -1,9 +1,9 @@
 /** What spares a heartbeat the asks that cannot use its node. */
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { HeldBack } from "../../../services/rm/held-back.ts";
 import { Account, AppAccount } from "../../../services/rm/ledger/account.ts";
 import { Ask } from "../../../services/rm/ledger/ask.ts";
+import { KeptLimit } from "../../../services/rm/ledger/kept-limit.ts";
 import { Askers } from "../../../services/rm/policies/hadoop/fair/askers.ts";
 import { POLICIES_AND_SCHEDULERS, simulate } from "../../support/sim.ts";
 import { growthOf, patched } from "../../support/work.ts";
@@ -76,7 +76,7 @@ describe.each(["planned", "hadoop"])("under %s, users at their limit", (policy) 
   });
 
   test("are found there once by a heartbeat, however many apps they have", async () => {
-    expect(await growthOf(HeldBack.prototype, "add", backlog)).toBeLessThan(6);
+    expect(await growthOf(KeptLimit.prototype, "holdBack", backlog)).toBeLessThan(6);
   });
 
   test("spare the idle nodes a look of their own", async () => {
@@ -85,18 +85,18 @@ describe.each(["planned", "hadoop"])("under %s, users at their limit", (policy) 
       cluster: { nodes: `${50 * scale}x8GB` },
       scheduler: { queues: { a: { userLimitFactor: 0.05 / scale }, b: {} } },
     });
-    expect(await growthOf(HeldBack.prototype, "add", idle)).toBeLessThan(2);
+    expect(await growthOf(KeptLimit.prototype, "holdBack", idle)).toBeLessThan(2);
   });
 
   test("get what they would if each of their apps were tried", async () => {
-    const plain = await patched(HeldBack.prototype, "add", () => () => {}, backlog(2, 3));
+    const plain = await patched(KeptLimit.prototype, "holdBack", () => () => {}, backlog(2, 3));
     expect((await simulate(backlog(2, 3))).events).toEqual(plain.events);
   });
 });
 
-describe("under hadoop, a leaf whose users are all at their limit", () => {
+describe.each(["planned", "hadoop"])("under %s, a leaf whose users are all at their limit", (policy) => {
   const leaves = (scale) => ({
-    policy: "hadoop",
+    policy,
     cluster: { nodes: `${20 * scale}x8GB` },
     scheduler: {
       queues: Object.fromEntries(range(10 * scale, (index) => [`q${index}`, { userLimitFactor: 0.25 }])),
@@ -109,7 +109,7 @@ describe("under hadoop, a leaf whose users are all at their limit", () => {
   });
 
   test("is not searched again when another leaf changes", async () => {
-    const searches = vi.spyOn(HeldBack.prototype, "add");
+    const searches = vi.spyOn(KeptLimit.prototype, "holdBack");
     onTestFinished(() => searches.mockRestore());
     const { summary } = await simulate(leaves(4));
     expect(searches.mock.calls.length).toBeLessThan(summary.containers.granted);
@@ -117,7 +117,7 @@ describe("under hadoop, a leaf whose users are all at their limit", () => {
 
   test("is served as soon as new nodes raise the limit", async () => {
     const scenario = { ...leaves(1), faults: [{ at: "3500ms", do: "add", nodes: "20x8GB" }] };
-    const plain = await patched(HeldBack.prototype, "add", () => () => {}, scenario);
+    const plain = await patched(KeptLimit.prototype, "holdBack", () => () => {}, scenario);
     expect((await simulate(scenario)).events).toEqual(plain.events);
   });
 });

@@ -1,11 +1,11 @@
 import { DEFAULT_PARTITION, type Resource } from "../../../../shared/protocol/resource.ts";
 import { labelProblem } from "../../apps/sizes.ts";
-import { HeldBack } from "../../held-back.ts";
 import { type Account, AppAccount, User } from "../../ledger/account.ts";
 import { fits } from "../../ledger/tally.ts";
-import { appLimitOn, isCapped, queueAtMax } from "../../limits.ts";
+import { isCapped, isPenalized, queueAtMax } from "../../limits.ts";
 import { offer } from "../../locality.ts";
 import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts";
+import { exceededUserLimit } from "../../user-limit.ts";
 import { withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { blocksAsk, crowdOut } from "./gathering.ts";
@@ -30,8 +30,8 @@ export class Pass {
   readonly #waits: Hold[] = [];
   /** The asks that wait here for more than there is. Each keeps all the room from the asks that it blocks. */
   readonly #gatherers: Ask[] = [];
-  /** Since the last grant, which may have moved the limits. */
-  #heldBack: HeldBack | undefined;
+  /** Whether a limit has cost some user their turns. */
+  #metLimit = false;
 
   constructor(cluster: Cluster, claims: Claims, order: Order, node: Node) {
     this.#cluster = cluster;
@@ -108,7 +108,7 @@ export class Pass {
   #shutOut(queue: Queue): boolean {
     const { minAllocation } = this.#cluster.scheduler;
     if (!queue.reaches(this.#node) || this.#isFull(queue)) return true;
-    if (this.#heldBack?.fill(queue)) return true;
+    if (queue.userLimit?.holdsBackAll || isPenalized(queue, this.#cluster)) return true;
     const [first] = this.#gatherers;
     if (!first || !queue.spec.leaf) return false;
     if (this.#gatherers.some(({ account }) => account?.queue === queue))
@@ -128,7 +128,11 @@ export class Pass {
   /** On a full cluster, hundreds of apps can be ahead of the one that waits here. This is far quicker than their turns. */
   #passOver(account: User | AppAccount): boolean {
     if (!account.reaches(this.#node)) return true;
-    if (this.#heldBack?.has(account instanceof AppAccount ? account.parent : account)) return true;
+    const user = account instanceof AppAccount ? account.parent : account;
+    if (user.parent.userLimit?.holdsBack(user)) {
+      this.#metLimit = true;
+      return true;
+    }
     if (account instanceof User || account.bound?.count) return false;
     for (const ask of account.asks) if (this.#couldUse(ask) && !this.#isBlocked(ask)) return false;
     this.sawAsk = true;
@@ -148,10 +152,10 @@ export class Pass {
     return false;
   }
 
-  #isHeldBack(account: AppAccount): boolean {
-    if (!appLimitOn(account, this.#cluster)) return false;
-    this.#heldBack ??= new HeldBack();
-    this.#heldBack.add(account.parent);
+  #isHeldBack({ parent: user }: AppAccount): boolean {
+    if (!exceededUserLimit(user, this.#cluster.scheduler)) return false;
+    user.parent.userLimit?.holdBack(user);
+    this.#metLimit = true;
     return true;
   }
 
@@ -232,8 +236,7 @@ export class Pass {
     if (!hold || !isFirm(hold)) this.#claims.repay(ask.app);
     this.#cluster.allocate(ask, this.#node, { hold, locality });
     // Their turns are over, so the next pass must see whether this grant has raised their limits.
-    if (this.#heldBack) this.unsettled = true;
-    this.#heldBack = undefined;
+    if (this.#metLimit) this.unsettled = true;
     take(this.#room, ask.size);
     noteRoom(this.#node);
     this.#claims.trim(ask);

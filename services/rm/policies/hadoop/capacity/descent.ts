@@ -1,11 +1,11 @@
 /** One walk from the root queue down to the first ask that can use a node. */
 
 import { NOTHING, type Resource } from "../../../../../shared/protocol/resource.ts";
-import { HeldBack } from "../../../held-back.ts";
 import { charged, type User } from "../../../ledger/account.ts";
+import { isPenalized } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Node, Queue } from "../../../policy.ts";
-import { exceededUserLimit, limitStopsAll, noteLimitStopsAll } from "../../../user-limit.ts";
+import { exceededUserLimit } from "../../../user-limit.ts";
 import { measureOf, whole } from "../books.ts";
 import { type Measure, minus, plus } from "../measure.ts";
 import type { ChildViews } from "../views.ts";
@@ -41,7 +41,6 @@ export class Descent {
   private readonly allocator: Allocator;
   private readonly node: Node;
   private readonly measure: Measure;
-  private heldBack: HeldBack | undefined;
 
   constructor(allocator: Allocator, node: Node) {
     this.allocator = allocator;
@@ -98,7 +97,7 @@ export class Descent {
     const underLimit = this.measure.exceeds(limit, used);
     if (underLimit) amLimits.noteOffer(leaf, limit);
     else if (leaf.held.count === 0) return undefined;
-    if (limitStopsAll(leaf)) return undefined;
+    if (leaf.userLimit?.holdsBackAll) return undefined;
     const overlooks = this.mayOverlookBound(leaf, headroom);
     this.dependsOnNode ||= overlooks;
     if (overlooks && !leaf.reaches(this.node)) return undefined;
@@ -111,9 +110,7 @@ export class Descent {
       const overUserLimit = this.overUserLimit(account, userLimits);
       const result = overUserLimit && this.visitApp(account, asks, headroom, overUserLimit);
       if (result) return result;
-      if (overUserLimit || !this.isLastHeldBack(account.parent)) continue;
-      noteLimitStopsAll(leaf);
-      break;
+      if (!overUserLimit && this.isLastHeldBack(account.parent)) return undefined;
     }
     return undefined;
   }
@@ -121,9 +118,9 @@ export class Descent {
   /** For a user who is over the limit. Another of their apps may yet be excused by its reservations. */
   private isLastHeldBack(user: User): boolean {
     if (user.held.count > 0) return false;
-    this.heldBack ??= new HeldBack();
-    this.heldBack.add(user);
-    return this.heldBack.fill(user.parent);
+    const limit = user.parent.userLimit;
+    limit?.holdBack(user);
+    return limit?.holdsBackAll ?? false;
   }
 
   /** An ask that is bound elsewhere still withholds headroom that is too small for it, and counts towards borrowing. */
@@ -199,8 +196,8 @@ export class Descent {
     return undefined;
   }
 
-  private isPenalized({ penaltyUntilMs }: Queue): boolean {
-    const penalized = penaltyUntilMs > 0 && penaltyUntilMs > this.allocator.cluster.now();
+  private isPenalized(queue: Queue): boolean {
+    const penalized = isPenalized(queue, this.allocator.cluster);
     this.restless ||= penalized;
     return penalized;
   }

@@ -2,7 +2,7 @@
 import type { Resource } from "../../../../../shared/protocol/resource.ts";
 import type { SchedulerSettings } from "../../../../../shared/scenario/model.ts";
 import { fits } from "../../../ledger/tally.ts";
-import { hasOwnMax } from "../../../limits.ts";
+import { hasOwnMax, isPenalized } from "../../../limits.ts";
 import { offer } from "../../../locality.ts";
 import type { AppAccount, Ask, Cluster, Hold, Locality, Node, Queue } from "../../../policy.ts";
 import { plus } from "../measure.ts";
@@ -68,7 +68,7 @@ export class Assigner {
 
   toQueue(queue: Queue): Assignment {
     if (!queue.reaches(this.node)) return undefined;
-    if (queue.penaltyUntilMs > 0 && queue.penaltyUntilMs > this.state.cluster.now()) {
+    if (isPenalized(queue, this.state.cluster)) {
       this.restless = true;
       return undefined;
     }
