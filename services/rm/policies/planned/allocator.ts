@@ -133,8 +133,9 @@ export class Pass {
       this.#metLimit = true;
       return true;
     }
-    if (account instanceof User || account.bound?.count) return false;
-    for (const ask of account.asks) if (this.#couldUse(ask) && !this.#isBlocked(ask)) return false;
+    if (account instanceof User) return false;
+    for (const ask of account.asksFor(this.#node))
+      if (this.#couldUse(ask) && !this.#isBlocked(ask)) return false;
     this.sawAsk = true;
     return true;
   }
