@@ -96,3 +96,17 @@ export function randomMix(seed, scale) {
     apps: drawApps(dice, scale, cluster, names),
   };
 }
+
+const CROWD = 4;
+
+/** The same work, from four times as many apps. */
+export function crowdedMix(seed, scale) {
+  const { apps, ...mix } = randomMix(seed, scale);
+  const part = (copy) =>
+    apps.map(({ tasks, ...app }, index) => ({
+      ...app,
+      at: scattered(index + copy * apps.length, 60),
+      tasks: { ...tasks, count: Math.ceil(tasks.count / CROWD) },
+    }));
+  return { ...mix, apps: range(CROWD, part).flat() };
+}
