@@ -94,6 +94,8 @@ export class Queue extends Account {
   weighsVcores = false;
   /** A queue that lost a container gets none until then (YARN-4059). */
   penaltyUntilMs = 0;
+  /** For a policy's own use: no node on which a leaf's asks wait has less free. Any change in its figures drops it. */
+  leastWaitedMb: number | undefined;
   #userLimit: KeptLimit | undefined;
   /** Kept only once it has been asked for. */
   #askSizes: AskSizes | undefined;
@@ -226,6 +228,7 @@ export class AppAccount extends Account {
   /** Adds to this account and all above it. */
   post(column: Column, size: Resource, count: number): void {
     const bearsOnLimits = column === "used" || column === "pending" || column === "held";
+    this.queue.leastWaitedMb = undefined;
     if (bearsOnLimits) {
       this.queue.userLimit = undefined;
       this.parent.countIfActive(-1);

@@ -8,11 +8,11 @@ import type { Ask, Cluster, Hold, Locality, Node, Queue } from "../../policy.ts"
 import { exceededUserLimit } from "../../user-limit.ts";
 import { withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
-import { blocksAsk, crowdOut } from "./gathering.ts";
+import { crowdOut, isBlocked } from "./gathering.ts";
 import { anyWithinFrom, type Order } from "./order.ts";
 import { isBelow, isClaim, isFirm, stands, take } from "./room.ts";
 import { contested } from "./standing.ts";
-import { noteRoom, poorerWait, waitOn, waitsCanRest, wantsAnotherWait } from "./waits.ts";
+import { noteRoom, poorerWait, waitOn, waitsCanRest, waitsElsewhere, wantsAnotherWait } from "./waits.ts";
 
 /** One heartbeat of one node: its claims, then claims from elsewhere, then the asks in order. */
 export class Pass {
@@ -106,17 +106,21 @@ export class Pass {
 
   /** Whether no ask of the queue could use this node now. */
   #shutOut(queue: Queue): boolean {
-    const { minAllocation } = this.#cluster.scheduler;
     if (!queue.reaches(this.#node) || this.#isFull(queue)) return true;
     if (queue.userLimit?.holdsBackAll || isPenalized(queue, this.#cluster)) return true;
+    if (!queue.spec.leaf) return false;
+    if (!fits(queue.leastAsk, this.#room) && waitsElsewhere(queue, this.#node)) {
+      this.sawAsk = true;
+      return true;
+    }
     const [first] = this.#gatherers;
-    if (!first || !queue.spec.leaf) return false;
+    if (!first) return false;
     if (this.#gatherers.some(({ account }) => account?.queue === queue))
       return !contested(queue, this.#cluster) || crowdOut(this.#gatherers, queue, this.#cluster);
     const owner = first.account?.queue;
     let branch = queue;
     while (branch.parent && !isBelow(owner, branch.parent)) branch = branch.parent;
-    return !withinGuarantee(branch, minAllocation);
+    return !withinGuarantee(branch, queue.leastAsk);
   }
 
   /** Whether the maxima leave no room for any ask of the queue. */
@@ -149,8 +153,7 @@ export class Pass {
   }
 
   #isBlocked(ask: Ask): boolean {
-    for (const owner of this.#gatherers) if (blocksAsk(owner, ask, this.#cluster)) return true;
-    return false;
+    return isBlocked(ask, this.#gatherers, this.#cluster);
   }
 
   #isHeldBack({ parent: user }: AppAccount): boolean {

@@ -1,14 +1,21 @@
 /** Whom the asks that wait on a node keep from its room. */
+import type { Account } from "../../ledger/account.ts";
 import type { Ask, Cluster, Queue } from "../../policy.ts";
 import { rivalBranches, withinGuarantee } from "./asker.ts";
 
 const MOST_WAITS_OF_A_LEAF = 8;
 
-/** A wait gives way to an ask that passes Within against its owner. */
-export function blocksAsk(owner: Ask, ask: Ask, cluster: Cluster): boolean {
-  if (owner === ask) return false;
-  const pair = ask.account && owner.account && rivalBranches(ask.account, owner.account, cluster);
-  return !pair || !withinGuarantee(pair[0], ask.size);
+/** A wait gives way to an ask that passes Within against its owner. The newest is the likeliest not to. */
+export function isBlocked(ask: Ask, owners: readonly Ask[], cluster: Cluster): boolean {
+  let passed: Account | undefined;
+  for (let index = owners.length - 1; index >= 0; index--) {
+    const owner = owners[index] as Ask;
+    if (owner === ask) continue;
+    const branch = ask.account && owner.account && rivalBranches(ask.account, owner.account, cluster)?.[0];
+    if (!branch || (branch !== passed && !withinGuarantee(branch, ask.size))) return true;
+    passed = branch;
+  }
+  return false;
 }
 
 /**

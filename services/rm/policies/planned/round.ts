@@ -7,7 +7,7 @@ import { Asker, withinGuarantee } from "./asker.ts";
 import type { Claims } from "./claims.ts";
 import { Donors } from "./donors.ts";
 import { Failures } from "./failures.ts";
-import { blocksAsk, crowdOut } from "./gathering.ts";
+import { crowdOut, isBlocked } from "./gathering.ts";
 import { NamedHosts } from "./named-hosts.ts";
 import type { Order } from "./order.ts";
 import { queueAtMaxLater, roomLater, roomNow } from "./room.ts";
@@ -112,7 +112,7 @@ export class Round {
     if (holds.length === 0) return false;
     const owners = holds.filter(({ kind }) => kind === "wait").map(({ ask }) => ask);
     // Another ask's wait gives way rather than have this one kill.
-    return owners.some((owner) => blocksAsk(owner, asker.ask, this.#cluster))
+    return isBlocked(asker.ask, owners, this.#cluster)
       ? this.#donors.some(asker, this.#partition.root, () => true)
       : crowdOut(owners, asker.account.queue, this.#cluster);
   }

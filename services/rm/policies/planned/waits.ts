@@ -1,7 +1,7 @@
 /** An ask has at most one wait for each container that it wants, on the nodes with the most free. */
 import { DEFAULT_PARTITION, type Resource } from "../../../../shared/protocol/resource.ts";
 import { queueAtMax } from "../../limits.ts";
-import type { Ask, Cluster, Hold, Node } from "../../policy.ts";
+import type { Ask, Cluster, Hold, Node, Queue } from "../../policy.ts";
 import { isClaim } from "./room.ts";
 
 const MANY_ASKS = 50;
@@ -45,10 +45,33 @@ export function poorerWait(ask: Ask, { freeMemory }: Node): Hold | undefined {
     leastMb = Math.min(leastMb, hold.node.freeMemory);
   }
   ask.leastWaitedMb = leastMb;
+  if (ask.account) ask.account.queue.leastWaitedMb = undefined;
   return undefined;
+}
+
+/** True only if every ask of the leaf has all its waits, on other nodes that have at least as much free. */
+export function waitsElsewhere(leaf: Queue, { freeMemory, holds }: Node): boolean {
+  leaf.leastWaitedMb ??= leastWaitedIn(leaf);
+  return leaf.leastWaitedMb >= freeMemory && !holds.some(({ ask }) => ask.account?.queue === leaf);
+}
+
+/** A wait that is yet to be made counts as one on a full node. */
+function leastWaitedIn({ askers }: Queue): number {
+  let leastMb = Infinity;
+  for (const { asks } of askers) {
+    for (const ask of asks) {
+      if (ask.holds.length < ask.count) return 0;
+      leastMb = Math.min(leastMb, ask.leastWaitedMb);
+    }
+  }
+  return leastMb;
 }
 
 /** To be called when the node gains a wait, or loses free room. */
 export function noteRoom({ holds, freeMemory }: Node): void {
-  for (const { ask } of holds) ask.leastWaitedMb = Math.min(ask.leastWaitedMb, freeMemory);
+  for (const { ask } of holds) {
+    if (ask.leastWaitedMb <= freeMemory) continue;
+    ask.leastWaitedMb = freeMemory;
+    if (ask.account) ask.account.queue.leastWaitedMb = undefined;
+  }
 }
