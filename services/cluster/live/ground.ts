@@ -83,7 +83,7 @@ export async function layGround(options: GroundOptions, spool: "file" | "stream"
     const replicas = await awaitNats(created, options);
     if (connection.info?.cluster && replicas.includes(1))
       onNote?.(
-        "this NATS cluster has under three servers up, so the run needs the one that keeps its streams",
+        "JetStream has under three servers on this NATS cluster, so the run needs the one that keeps its streams",
       );
     outages?.keepProbing(new Stream(connection, subjects, "journal"));
 

@@ -18,16 +18,23 @@ async function members(context, count) {
   return starts.map((start) => async () => journalOn(context, await start()));
 }
 
-test.concurrent("a stream that is asked for before its cluster has formed gets three replicas", async (context) => {
-  const [first, ...others] = await members(context, 3);
-  const journal = await first();
-  const asked = new Promise((callback) => journal.connection.subscribe("$JS.API.>", { callback, max: 1 }));
-  const created = createStream(journal);
-  await asked;
-  await Promise.all(others.map((start) => start()));
-  expect(await created).toBe(3);
-  expect(await journal.append("key", new Uint8Array(1))).toBe(1);
-});
+/** NATS 2.10 sometimes leaves one of three new servers out of JetStream. A retry starts a new cluster. */
+const IF_ONE_IS_LEFT_OUT = { retry: { count: 3, condition: /expected 1 to be 3/ } };
+
+test.concurrent(
+  "a stream that is asked for before its cluster has formed gets three replicas",
+  IF_ONE_IS_LEFT_OUT,
+  async (context) => {
+    const [first, ...others] = await members(context, 3);
+    const journal = await first();
+    const asked = new Promise((callback) => journal.connection.subscribe("$JS.API.>", { callback, max: 1 }));
+    const created = createStream(journal);
+    await asked;
+    await Promise.all(others.map((start) => start()));
+    expect(await created).toBe(3);
+    expect(await journal.append("key", new Uint8Array(1))).toBe(1);
+  },
+);
 
 test.concurrent("on a cluster of two it gets one, is kept when asked for again, and can be deleted", async (context) => {
   const [journal] = await Promise.all((await members(context, 2)).map((start) => start()));
@@ -39,14 +46,20 @@ test.concurrent("on a cluster of two it gets one, is kept when asked for again, 
   await expect(journal.lastSequence()).rejects.toThrow("stream not found");
 });
 
-test.concurrent("a stream has no leader once two of its three servers are dead", async (context) => {
-  const [survivor, ...others] = await Promise.all((await clusterMembers(context, 3)).map((start) => start()));
-  const journal = await journalOn(context, survivor);
-  await createStream(journal);
-  await context.expect.poll(() => journal.hasLeader(), PATIENTLY).toBe(true);
-  for (const server of others) server.signal("SIGKILL");
-  await context.expect.poll(() => journal.hasLeader(), PATIENTLY).toBe(false);
-});
+test.concurrent(
+  "a stream has no leader once two of its three servers are dead",
+  IF_ONE_IS_LEFT_OUT,
+  async (context) => {
+    const [survivor, ...others] = await Promise.all(
+      (await clusterMembers(context, 3)).map((start) => start()),
+    );
+    const journal = await journalOn(context, survivor);
+    expect(await createStream(journal)).toBe(3);
+    await context.expect.poll(() => journal.hasLeader(), PATIENTLY).toBe(true);
+    for (const server of others) server.signal("SIGKILL");
+    await context.expect.poll(() => journal.hasLeader(), PATIENTLY).toBe(false);
+  },
+);
 
 test.concurrent("a signal ends the wait for a cluster that never forms", async (context) => {
   const [only] = await members(context, 3);
