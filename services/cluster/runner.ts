@@ -16,6 +16,8 @@ export interface RunnerOptions {
   mode: StartEvent["mode"];
   /** The run should end. The runtime stops the others, and then calls `end`. */
   onEnd(reason: EndEvent["reason"]): void;
+  /** Where actors can fall behind: resolves once those that had have been heard. */
+  outlastLag?(): Promise<void>;
 }
 
 /** The actor that opens and closes the log, directs the faults, and says when the run is over. */
@@ -77,9 +79,14 @@ export class Runner implements Actor {
 
   #watch(ending: Ending): void {
     this.#context.after(this.#options.scenario.cluster.heartbeatMs, () => {
-      const reason = ending.reason(this.#context.now(), this.#director.busyUntilMs);
-      if (reason) this.#options.onEnd(reason);
-      else this.#watch(ending);
+      const { onEnd, outlastLag } = this.#options;
+      const nowMs = this.#context.now();
+      const judge = () => ending.reason(nowMs, this.#director.busyUntilMs);
+      const act = (reason: ReturnType<typeof judge>) => (reason ? onEnd(reason) : this.#watch(ending));
+      const reason = judge();
+      // The other reasons rest on silence, so the same moment is judged again once late news is in.
+      if (!reason || reason === "finished" || !outlastLag) act(reason);
+      else outlastLag().then(() => this.#context.run(() => act(judge())));
     });
   }
 }

@@ -59,6 +59,8 @@ export type Order =
   | { readonly do: "proceed"; readonly hold: number }
   /** A launched process has ended. */
   | { readonly do: "exited"; readonly id: string; readonly code: number }
+  /** Asks only for a turn. */
+  | { readonly do: "answer" }
   | { readonly do: "stop" };
 
 export type Report =

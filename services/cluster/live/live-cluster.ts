@@ -17,6 +17,7 @@ import { HostHandle } from "./host-handle.ts";
 import { Hosts } from "./hosts.ts";
 import { LiveStage } from "./live-stage.ts";
 import { openLog } from "./logs.ts";
+import { outlastLag } from "./outlast-lag.ts";
 import { type OnOutput, OutsideAms } from "./outside-ams.ts";
 import { inOrderOfBeats, LANES, type Placement } from "./placement.ts";
 import { withKillsConfirmed } from "./runner-spool.ts";
@@ -166,7 +167,14 @@ export class LiveCluster {
     const named = Promise.resolve(hosts.get(RUNNER)?.settled());
     // A run that is stopped this early still gets a whole log, unless the spool is what has failed.
     if ((await this.#unlessEnded(named)) !== undefined) await this.#awaitSpool(named);
-    const options = { scenario, stage, mode: this.#mode, onEnd: this.#end };
+    const lateMs = () => scenario.cluster.heartbeatMs + this.#collector.maxLagMs;
+    const options = {
+      scenario,
+      stage,
+      mode: this.#mode,
+      onEnd: this.#end,
+      outlastLag: () => outlastLag(hosts, this.clock, lateMs),
+    };
     this.#runner = this.#worker.add(RUNNER, 1, (context) => new Runner(context, options));
     this.#runner.start();
     if (ready && (await this.#unlessEnded(ready)) !== undefined) return;

@@ -153,6 +153,8 @@ export class Worker {
         return;
       case "exited":
         return this.#launcher.amExited(order.id, order.code);
+      case "answer":
+        return;
       case "stop":
         return this.#stop();
     }
