@@ -4,7 +4,7 @@ import { stillRunning } from "../../../support/processes.ts";
 
 const running = (nth) => ({ type: "process", state: "started", nth });
 const small = (faults, app = {}) => ({
-  cluster: { nodes: "3x4GB", nodeExpiry: "20s" },
+  cluster: { nodes: "3x4GB" },
   apps: [
     {
       name: "etl",
@@ -55,6 +55,14 @@ test.concurrent("containers and their AM outlive a kill of the daemon alone", as
   const { summary, of } = await runLive(small(kills, { tasks }), AT_SPEED);
   expect(summary).toMatchObject({ ...DONE, containers: { granted: 9 }, jobs: { etl: { attempts: 1 } } });
   expect(of("machine").filter(({ kept }) => kept)).toHaveLength(3);
+});
+
+test.concurrent("a machine that stays dead expires, and its work is done elsewhere", async ({ expect }) => {
+  const scenario = small([{ when: running(9), do: "kill", target: "nm:n2" }]);
+  const cluster = { ...scenario.cluster, nodeExpiry: "40s" };
+  const { summary, of } = await runLive({ ...scenario, cluster }, AT_SPEED);
+  expect(summary).toMatchObject(DONE);
+  expect(of("node")).toContainEqual(expect.objectContaining({ node: "n2", state: "LOST" }));
 });
 
 test.concurrent("a checkpoint outlives an AM that is killed", async ({ expect }) => {
