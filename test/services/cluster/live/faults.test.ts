@@ -72,7 +72,7 @@ test.concurrent("a checkpoint outlives an AM that is killed", async ({ expect })
   ];
   const app = {
     am: { onPreempt: "checkpoint" },
-    tasks: [{ count: 8, duration: "30s", checkpoint: { save: "1s" } }],
+    tasks: [{ count: 8, duration: "60s", checkpoint: { save: "1s" } }],
   };
   const { summary, of } = await runLive(small(faults, app), AT_SPEED);
   expect(summary).toMatchObject({ ...DONE, jobs: { etl: { attempts: 2 } } });
