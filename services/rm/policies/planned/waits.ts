@@ -44,9 +44,14 @@ export function poorerWait(ask: Ask, { freeMemory }: Node): Hold | undefined {
     if (hold.node.freeMemory < freeMemory) return hold;
     leastMb = Math.min(leastMb, hold.node.freeMemory);
   }
-  ask.leastWaitedMb = leastMb;
-  if (ask.account) ask.account.queue.leastWaitedMb = undefined;
+  setLeastWaited(ask, leastMb);
   return undefined;
+}
+
+/** The leaf's figure is drawn from those of its asks, so it goes when one of them changes. */
+function setLeastWaited(ask: Ask, freeMb: number): void {
+  ask.leastWaitedMb = freeMb;
+  if (ask.account) ask.account.queue.leastWaitedMb = undefined;
 }
 
 /** True only if every ask of the leaf has all its waits, on other nodes that have at least as much free. */
@@ -69,9 +74,5 @@ function leastWaitedIn({ askers }: Queue): number {
 
 /** To be called when the node gains a wait, or loses free room. */
 export function noteRoom({ holds, freeMemory }: Node): void {
-  for (const { ask } of holds) {
-    if (ask.leastWaitedMb <= freeMemory) continue;
-    ask.leastWaitedMb = freeMemory;
-    if (ask.account) ask.account.queue.leastWaitedMb = undefined;
-  }
+  for (const { ask } of holds) if (ask.leastWaitedMb > freeMemory) setLeastWaited(ask, freeMemory);
 }
