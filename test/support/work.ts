@@ -13,17 +13,25 @@ export async function patched(prototype, name, replace, scenario) {
   }
 }
 
+/** Simulates, and adds how many `calls` the method had. */
+export async function counted(prototype, name, scenario) {
+  let calls = 0;
+  const counting = (original) =>
+    function (...given) {
+      calls++;
+      return original.apply(this, given);
+    };
+  const run = await patched(prototype, name, counting, scenario);
+  return { ...run, calls };
+}
+
 /** How many times more often the method is called in a scenario four times as large. */
 export async function growthOf(prototype, name, scenarioOf) {
-  const calls = [0, 0];
-  for (const [index, scale] of [1, 4].entries()) {
-    const counting = (original) =>
-      function (...given) {
-        calls[index]++;
-        return original.apply(this, given);
-      };
-    const { summary } = await patched(prototype, name, counting, scenarioOf(scale));
+  const callsAt = async (scale) => {
+    const { summary, calls } = await counted(prototype, name, scenarioOf(scale));
     expect(summary.apps.succeeded).toBe(summary.apps.submitted);
-  }
-  return calls[1] / calls[0];
+    return calls;
+  };
+  const small = await callsAt(1);
+  return (await callsAt(4)) / small;
 }

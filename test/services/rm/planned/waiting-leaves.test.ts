@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { AppAccount, Queue } from "../../../../services/rm/ledger/account.ts";
 import { NOTHING } from "../../../../shared/protocol/resource.ts";
-import { patched } from "../../../support/work.ts";
+import { counted } from "../../../support/work.ts";
 
 const LEAVES = ["a", "b", "c", "d", "e", "f"];
 
@@ -29,14 +29,8 @@ const scenarios = fc.record({
 });
 
 async function logAndLooks(scenario) {
-  let looks = 0;
-  const counting = (asksFor) =>
-    function (node) {
-      looks++;
-      return asksFor.call(this, node);
-    };
-  const { events } = await patched(AppAccount.prototype, "asksFor", counting, scenario);
-  return { log: JSON.stringify(events), looks };
+  const { events, calls } = await counted(AppAccount.prototype, "asksFor", scenario);
+  return { log: JSON.stringify(events), looks: calls };
 }
 
 test("the log is the same if each app is looked at, which takes more looks", async () => {
