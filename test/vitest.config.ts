@@ -10,6 +10,8 @@ export default defineConfig({
     maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    restoreMocks: true,
+    unstubEnvs: true,
     projects: [
       {
         extends: true,
@@ -17,6 +19,10 @@ export default defineConfig({
           name: "main",
           include: ["test/**/*.test.ts"],
           exclude: SEPARATE.map((folder) => `test/${folder}/**`),
+          // Loading the product anew for each file takes over a minute. So spy on a module, and do not `vi.mock` it.
+          isolate: false,
+          // Each of hundreds of processes would read the machine's extra authorities, and none needs them.
+          env: { NODE_EXTRA_CA_CERTS: "" },
         },
       },
       ...SEPARATE.map((name) => ({ extends: true, test: { name, include: [`test/${name}/**/*.test.ts`] } })),

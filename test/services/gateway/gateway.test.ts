@@ -5,7 +5,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { StandingCluster } from "../../../services/cluster/live/standing/standing-cluster.ts";
-import { clientService } from "../../../services/gateway/client-service.ts";
+import * as clients from "../../../services/gateway/client-service.ts";
 import { serveHadoop } from "../../../services/gateway/gateway.ts";
 import { containerText } from "../../../services/gateway/ids.ts";
 import { AM_PROTOCOL, amMethods } from "../../../services/gateway/schema/am-protocol.ts";
@@ -15,8 +15,6 @@ import { delimited } from "../../../services/gateway/wire/protobuf.ts";
 import { parseScenario } from "../../../shared/scenario/load.ts";
 import { scratch } from "../../support/cli.ts";
 import { client } from "./rpc-client.ts";
-
-vi.mock("../../../services/gateway/client-service.ts", { spy: true });
 
 const PATIENCE = { timeout: 60_000, interval: 20 };
 const GB = { memory: 1024, vcores: 1 };
@@ -259,6 +257,7 @@ test("when no command is run, the client that waits for its AM is told why", asy
 });
 
 test("nothing is kept of an app that has ended, even if it is submitted again", async () => {
+  const clientService = vi.spyOn(clients, "clientService");
   const alice = await (await start()).user("alice");
   const [{ idleApps }] = clientService.mock.lastCall;
   const { applicationId } = await alice.getNewApplication();

@@ -1,6 +1,6 @@
 /** What spares a heartbeat the asks that cannot use its node. */
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Account, AppAccount } from "../../../services/rm/ledger/account.ts";
 import { Ask } from "../../../services/rm/ledger/ask.ts";
 import { KeptLimit } from "../../../services/rm/ledger/kept-limit.ts";
@@ -110,7 +110,6 @@ describe.each(["planned", "hadoop"])("under %s, a leaf whose users are all at th
 
   test("is not searched again when another leaf changes", async () => {
     const searches = vi.spyOn(KeptLimit.prototype, "holdBack");
-    onTestFinished(() => searches.mockRestore());
     const { summary } = await simulate(leaves(4));
     expect(searches.mock.calls.length).toBeLessThan(summary.containers.granted);
   });

@@ -1,5 +1,5 @@
 /** The short cuts that a search takes only on a cluster of many nodes. */
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Ledger } from "../../../../services/rm/ledger/ledger.ts";
 import { Asker } from "../../../../services/rm/policies/planned/asker.ts";
 import { Sites } from "../../../../services/rm/policies/planned/sites.ts";
@@ -52,7 +52,6 @@ test("nodes passed over as too small for one ask are still the first choice for 
 
 test("while tasks will do, no search tries an AM with all of its app", async () => {
   const marks = vi.spyOn(Ledger.prototype, "mark");
-  onTestFinished(() => marks.mockRestore());
   // The AM's node is left with one task, and the two together would make room for an ask.
   const { summary, events } = await simulate({
     until: "25s",
@@ -76,7 +75,6 @@ test("while tasks will do, no search tries an AM with all of its app", async () 
 /** How often a method is called on 50 nodes that these apps fill and then want more of. */
 async function callsOnFullCluster(prototype, name, apps, more) {
   const spy = vi.spyOn(prototype, name);
-  onTestFinished(() => spy.mockRestore());
   const { summary } = await simulate({
     until: "30s",
     cluster: { nodes: "50x8GB" },
@@ -132,7 +130,6 @@ test("nor for one whose apps are level, however much the other queues have to gi
 
 test("an ask that is bound to a small rack looks at no other node, and takes the cheapest there", async () => {
   const sites = vi.spyOn(Sites.prototype, "of");
-  onTestFinished(() => sites.mockRestore());
   const app = (queue, at, count, more) => ({
     queue,
     at,
@@ -162,7 +159,6 @@ test("an ask that is bound to a small rack looks at no other node, and takes the
 
 test("no app has a turn on idle nodes while its leaf's maximum leaves less than the smallest ask", async () => {
   const turns = vi.spyOn(AppTurns.prototype, "next");
-  onTestFinished(() => turns.mockRestore());
   const { summary } = await simulate({
     until: "1m",
     cluster: { nodes: "20x10GB" },

@@ -2,33 +2,31 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Asker } from "../../../../services/rm/policies/planned/asker.ts";
-import { simulate } from "../../../support/sim.ts";
+import * as searching from "../../../../services/rm/policies/planned/search.ts";
+import { patched } from "../../../support/work.ts";
 
-const searches = vi.hoisted(() => ({ solved: 0, lost: 0, sieving: true }));
+const { Search } = searching;
+const searches = { solved: 0, lost: 0, sieving: true };
 
-vi.mock("../../../../services/rm/policies/planned/search.ts", async (original) => {
-  const { Search } = await original();
-  class Twice {
-    constructor(...parts) {
-      this.parts = parts;
-    }
-
-    run(...given) {
-      const [plain, sieved] = [false, true].map((sieving) => {
-        searches.sieving = sieving;
-        return new Search(...this.parts).run(...given);
-      });
-      if (plain) searches[sieved ? "solved" : "lost"]++;
-      return sieved;
-    }
+class Twice {
+  constructor(...parts) {
+    this.parts = parts;
   }
-  return { Search: Twice };
-});
 
-const { mayBeginWith } = Asker.prototype;
-Asker.prototype.mayBeginWith = function (donor) {
-  return !searches.sieving || mayBeginWith.call(this, donor);
-};
+  run = (...given) => {
+    const [plain, sieved] = [false, true].map((sieving) => {
+      searches.sieving = sieving;
+      return new Search(...this.parts).run(...given);
+    });
+    if (plain) searches[sieved ? "solved" : "lost"]++;
+    return sieved;
+  };
+}
+
+const sievingOrNot = (mayBeginWith) =>
+  function (donor) {
+    return !searches.sieving || mayBeginWith.call(this, donor);
+  };
 
 const between = (min, max) => fc.integer({ min, max });
 const oneOf = fc.constantFrom;
@@ -54,8 +52,10 @@ const scenario = fc.record({
 });
 
 test("whatever a search of every candidate's node solves, the sieved search solves", async () => {
+  const twice = vi.spyOn(searching, "Search").mockImplementation(Twice);
   const property = fc.asyncProperty(scenario, async (one) => {
-    await simulate(one);
+    await patched(Asker.prototype, "mayBeginWith", sievingOrNot, one);
+    twice.mockClear();
     expect(searches.lost).toBe(0);
   });
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.PROPERTY_RUNS ?? 150) });
