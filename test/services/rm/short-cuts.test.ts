@@ -6,7 +6,7 @@ import { Ask } from "../../../services/rm/ledger/ask.ts";
 import { KeptLimit } from "../../../services/rm/ledger/kept-limit.ts";
 import { Askers } from "../../../services/rm/policies/hadoop/fair/askers.ts";
 import { POLICIES_AND_SCHEDULERS, simulate } from "../../support/sim.ts";
-import { growthOf, patched } from "../../support/work.ts";
+import { counted, growthOf, patched } from "../../support/work.ts";
 
 const range = (length, make) => Array.from({ length }, (_, index) => make(index));
 const between = (min, max) => fc.integer({ min, max });
@@ -109,9 +109,8 @@ describe.each(["planned", "hadoop"])("under %s, a leaf whose users are all at th
   });
 
   test("is not searched again when another leaf changes", async () => {
-    const searches = vi.spyOn(KeptLimit.prototype, "holdBack");
-    const { summary } = await simulate(leaves(4));
-    expect(searches.mock.calls.length).toBeLessThan(summary.containers.granted);
+    const { summary, calls } = await counted(KeptLimit.prototype, "holdBack", leaves(4));
+    expect(calls).toBeLessThan(summary.containers.granted);
   });
 
   test("is served as soon as new nodes raise the limit", async () => {

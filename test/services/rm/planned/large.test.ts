@@ -6,6 +6,7 @@ import { Sites } from "../../../../services/rm/policies/planned/sites.ts";
 import { AppTurns } from "../../../../services/rm/policies/planned/turns.ts";
 import { GB, RmRig, row, size } from "../../../support/rm-rig.ts";
 import { simulate } from "../../../support/sim.ts";
+import { counted } from "../../../support/work.ts";
 
 /** Queue a runs these tasks on nodes of these sizes, the oldest first. Queue b then asks, and a round is run. */
 function victimsOf(nodes, wanted) {
@@ -51,9 +52,8 @@ test("nodes passed over as too small for one ask are still the first choice for 
 });
 
 test("while tasks will do, no search tries an AM with all of its app", async () => {
-  const marks = vi.spyOn(Ledger.prototype, "mark");
   // The AM's node is left with one task, and the two together would make room for an ask.
-  const { summary, events } = await simulate({
+  const { summary, events, calls } = await counted(Ledger.prototype, "mark", {
     until: "25s",
     cluster: { nodes: "100x16GB" },
     scheduler: { queues: { a: {}, b: {} } },
@@ -69,13 +69,12 @@ test("while tasks will do, no search tries an AM with all of its app", async () 
   });
   expect(summary.preemption.warned).toBe(800);
   expect(events.filter(({ reason }) => reason === "with-am")).toEqual([]);
-  expect(marks.mock.calls.length).toBeLessThan(20 * summary.preemption.warned);
+  expect(calls).toBeLessThan(20 * summary.preemption.warned);
 });
 
 /** How often a method is called on 50 nodes that these apps fill and then want more of. */
 async function callsOnFullCluster(prototype, name, apps, more) {
-  const spy = vi.spyOn(prototype, name);
-  const { summary } = await simulate({
+  const { summary, calls } = await counted(prototype, name, {
     until: "30s",
     cluster: { nodes: "50x8GB" },
     defaults: { onPreempt: "ignore" },
@@ -86,7 +85,7 @@ async function callsOnFullCluster(prototype, name, apps, more) {
     })),
     ...more,
   });
-  return { calls: spy.mock.calls.length, ...summary.preemption };
+  return { calls, ...summary.preemption };
 }
 
 test("no node is tried for balance between queues that are level already", async () => {
@@ -158,8 +157,7 @@ test("an ask that is bound to a small rack looks at no other node, and takes the
 });
 
 test("no app has a turn on idle nodes while its leaf's maximum leaves less than the smallest ask", async () => {
-  const turns = vi.spyOn(AppTurns.prototype, "next");
-  const { summary } = await simulate({
+  const { summary, calls } = await counted(AppTurns.prototype, "next", {
     until: "1m",
     cluster: { nodes: "20x10GB" },
     scheduler: { queues: { a: { max: "10%" }, idle: {} } },
@@ -168,5 +166,5 @@ test("no app has a turn on idle nodes while its leaf's maximum leaves less than 
     ],
   });
   expect(summary.containers.granted).toBeGreaterThan(50);
-  expect(turns.mock.calls.length).toBeLessThan(5 * summary.containers.granted);
+  expect(calls).toBeLessThan(5 * summary.containers.granted);
 });

@@ -55,6 +55,7 @@ test("whatever a search of every candidate's node solves, the sieved search solv
   const twice = vi.spyOn(searching, "Search").mockImplementation(Twice);
   const property = fc.asyncProperty(scenario, async (one) => {
     await patched(Asker.prototype, "mayBeginWith", sievingOrNot, one);
+    // The spy would keep every run's cluster.
     twice.mockClear();
     expect(searches.lost).toBe(0);
   });

@@ -149,7 +149,7 @@ test("a URL can carry a password or a token, and name several servers", () => {
 test("an outside AM that floods a peer is told the limit", async () => {
   const refusals = await echo();
   const opened = await stranger();
-  const _clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  vi.spyOn(performance, "now").mockReturnValue(0);
   const call = (n) => ({ n, body: { containerIds: [] } });
   for (let n = 1; n <= 2000; n++) opened.publish(subjects.call("nm1", AM, "stopContainers"), pack(call(n)));
   const { n, error } = await ask(opened, call(2001));
